@@ -1,0 +1,146 @@
+//! Exact binomials, multiplied out from their prime factors so that nothing big is ever divided.
+
+use std::f64::consts::{LN_2, TAU};
+
+use num_bigint::BigUint;
+
+use super::natural::{Factors, Natural};
+use super::primes;
+use crate::parallel;
+use crate::progress::Meter;
+
+/// Numbers in one segment of the sieve. Its odd ones fill 64 KiB, which stays in cache.
+const SEGMENT: u64 = 1 << 17;
+/// Segments that one task sieves.
+const TASK_SEGMENTS: u64 = 8;
+/// When the upper index is this many times the lower, cancelling is cheaper than sieving up to it.
+const THIN_RATIO: u64 = 32;
+
+/// top! / (a!·b!) in lowest terms. With top near a+b, the denominator is short.
+pub struct FactorialRatio {
+    pub numerator: Factors,
+    pub denominator: BigUint,
+}
+
+/// Whether C(a+b, a) is found without sieving up to a+b.
+pub fn is_thin(a: u64, b: u64) -> bool {
+    a.min(b) <= a.max(b) / THIN_RATIO
+}
+
+impl FactorialRatio {
+    pub fn new(top: u64, a: u64, b: u64) -> Self {
+        let (numerator, denominator) =
+            if is_thin(a, b) { by_cancelling(top, a.max(b), a.min(b)) } else { by_sieving(top, a, b) };
+        Self { numerator, denominator: denominator.product(Meter::NONE) }
+    }
+}
+
+/// C(a+b, a).
+#[cfg(any(feature = "cli", test))]
+pub fn choose<N: Natural>(a: u64, b: u64) -> N {
+    FactorialRatio::new(a + b, a, b).numerator.product(Meter::NONE)
+}
+
+/// The exponent of `prime` in n!, by Legendre's formula.
+fn in_factorial(prime: u64, mut n: u64) -> u64 {
+    let mut exponent = 0;
+    while n >= prime {
+        n /= prime;
+        exponent += n;
+    }
+    exponent
+}
+
+fn by_sieving(top: u64, a: u64, b: u64) -> (Factors, Factors) {
+    let end = top.max(a).max(b) + 1;
+    let sieving = primes::up_to(end.isqrt());
+    let task_span = SEGMENT * TASK_SEGMENTS;
+    let tasks = parallel::map(0..end.div_ceil(task_span), |task| {
+        let (mut above, mut below) = (Factors::default(), Factors::default());
+        for start in (task * task_span..end.min((task + 1) * task_span)).step_by(SEGMENT as usize) {
+            for prime in primes::within(start..end.min(start + SEGMENT), &sieving) {
+                let (gained, lost) =
+                    (in_factorial(prime, top), in_factorial(prime, a) + in_factorial(prime, b));
+                (lost..gained).for_each(|_| above.push(prime));
+                (gained..lost).for_each(|_| below.push(prime));
+            }
+        }
+        (above, below)
+    });
+    let (mut numerator, mut denominator) = (Factors::default(), Factors::default());
+    for (above, below) in tasks {
+        numerator.append(above);
+        denominator.append(below);
+    }
+    (numerator, denominator)
+}
+
+/// Cancels the primes of short! out of the numbers between `long` and `top`.
+fn by_cancelling(top: u64, long: u64, short: u64) -> (Factors, Factors) {
+    let mut window: Vec<u64> = (long + 1..top + 1).collect();
+    let mut denominator: Factors = (top + 1..long + 1).collect();
+    for prime in primes::up_to(short) {
+        let mut owed = in_factorial(prime, short);
+        let first_multiple = (prime - 1 - long % prime) as usize;
+        for number in window.iter_mut().skip(first_multiple).step_by(prime as usize) {
+            while owed > 0 && number.is_multiple_of(prime) {
+                *number /= prime;
+                owed -= 1;
+            }
+        }
+        denominator.extend((0..owed).map(|_| prime));
+    }
+    (window.into_iter().collect(), denominator)
+}
+
+/// An upper bound on log2 C(a+b, a), within a fifth of a bit: Stirling's formula without its last term.
+///
+/// It goes through libm, so that it is the same on every machine.
+pub fn log2_bound(a: u64, b: u64) -> f64 {
+    if a == 0 || b == 0 {
+        return 0.0;
+    }
+    let (a, b) = (a as f64, b as f64);
+    let entropy = a * libm::log1p(b / a) + b * libm::log1p(a / b);
+    // The factor covers the rounding of these few operations.
+    (entropy - 0.5 * libm::log(TAU * a * b / (a + b))) / LN_2 * (1.0 + 1e-12)
+}
+
+#[cfg(test)]
+mod tests {
+    use num_integer::Integer;
+    use num_traits::{One, ToPrimitive};
+
+    use super::*;
+    use crate::testing::binomial_by_steps;
+
+    #[test]
+    fn both_routes_give_the_ratio_in_lowest_terms() {
+        let factorial = |n: u64| (1..=n).product::<BigUint>();
+        for (a, b) in (0..40).flat_map(|a| (0..=a).map(move |b| (a, b))) {
+            for top in (a + b).max(8) - 8..=a + b {
+                for (above, below) in [by_sieving(top, a, b), by_cancelling(top, a, b)] {
+                    let [above, below]: [BigUint; 2] =
+                        [above, below].map(|factors| factors.product(Meter::NONE));
+                    assert!(above.gcd(&below).is_one());
+                    assert_eq!(above * factorial(a) * factorial(b), below * factorial(top));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn binomials_match_the_multiplicative_formula() {
+        for (a, b) in [(10u64.pow(18), 300), (SEGMENT, 5000), (3000, 3001)] {
+            assert!(choose::<BigUint>(a, b) == binomial_by_steps(a, b));
+        }
+    }
+
+    #[test]
+    fn the_bound_is_above_and_close() {
+        for (a, b) in (1..60).flat_map(|a| (1..60).map(move |b| (a, b))).chain([(10u64.pow(18), 3)]) {
+            let excess = log2_bound(a, b) - binomial_by_steps(a, b).to_f64().unwrap().log2();
+            assert!(excess > 0.0 && excess < 0.2, "{a} {b}");
+        }
+    }
+}

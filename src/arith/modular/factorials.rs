@@ -1,0 +1,84 @@
+//! F(n), the product of the numbers up to n that a prime p does not divide, modulo a power of p.
+//!
+//! Only every `stride`-th value is stored; the rest are a few multiplications from a stored one.
+
+use super::Modulus;
+use crate::arith::primes::PrimePower;
+use crate::parallel;
+use crate::progress::Meter;
+
+/// Numbers that one task multiplies while the table is built.
+const TASK_NUMBERS: u64 = 1 << 18;
+
+pub struct Factorials {
+    modulus: Modulus,
+    prime: u64,
+    stride_bits: u32,
+    /// F(i·stride), and its inverse.
+    values: Vec<u64>,
+    inverses: Vec<u64>,
+}
+
+impl Factorials {
+    /// A table for every n up to `largest`, with a stride of 2^`stride_bits`.
+    pub fn new(power: PrimePower, largest: u64, stride_bits: u32, meter: Meter) -> Self {
+        let modulus = Modulus::new(power.value());
+        let mut table = Self { modulus, prime: power.prime, stride_bits, values: vec![], inverses: vec![] };
+        let blocks = largest.div_ceil(1 << stride_bits) as usize;
+
+        // `inverses` first holds each block's own product, which both passes below need.
+        let mut inverses = vec![0; blocks + 1];
+        let task_blocks = ((TASK_NUMBERS >> stride_bits) as usize).max(blocks.div_ceil(1024)).max(1);
+        parallel::for_each(inverses[..blocks].chunks_mut(task_blocks).enumerate(), |(task, products)| {
+            for (block, product) in ((task * task_blocks) as u64..).zip(products.iter_mut()) {
+                *product = table.times_range(1, block << stride_bits, (block + 1) << stride_bits);
+            }
+            meter.part(products.len() as f64 / blocks as f64).finish();
+        });
+        let mut running = 1;
+        table.values.reserve_exact(blocks + 1);
+        table.values.push(running);
+        table.values.extend(inverses[..blocks].iter().map(|&product| {
+            running = modulus.times(running, product);
+            running
+        }));
+        running = modulus.inverse(running);
+        inverses[blocks] = running;
+        for entry in inverses[..blocks].iter_mut().rev() {
+            running = modulus.times(running, *entry);
+            *entry = running;
+        }
+        table.inverses = inverses;
+        table
+    }
+
+    #[inline(always)]
+    pub fn value(&self, n: u64) -> u64 {
+        let block = n >> self.stride_bits;
+        self.times_range(self.values[block as usize], block << self.stride_bits, n)
+    }
+
+    #[inline(always)]
+    pub fn inverse(&self, n: u64) -> u64 {
+        let block = (n + (1 << self.stride_bits) - 1) >> self.stride_bits;
+        self.times_range(self.inverses[block as usize], n, block << self.stride_bits)
+    }
+
+    /// `product` times the numbers above `low`, up to `high`, that the prime does not divide.
+    #[inline(always)]
+    fn times_range(&self, mut product: u64, low: u64, high: u64) -> u64 {
+        if low == high {
+            return product;
+        }
+        let mut multiple =
+            if high < self.prime { self.prime } else { (low + 1).next_multiple_of(self.prime) };
+        for number in low + 1..high + 1 {
+            if number == multiple {
+                multiple += self.prime;
+            } else {
+                product = self.modulus.times(product, number);
+            }
+        }
+        product
+    }
+}

@@ -1,0 +1,168 @@
+//! A natural number kept in base 10^15, so that printing it is a copy.
+
+use num_bigint::BigUint;
+
+use super::pieces::{self, Pieces};
+use super::{Natural, rebase};
+use crate::arith::modular::Modulus;
+
+/// Fifteen digits split evenly into the FFT's pieces of five digits, or of three.
+const LIMB_DIGITS: usize = 15;
+const LIMB: u64 = 10u64.pow(LIMB_DIGITS as u32);
+const BY_LIMB: Modulus = Modulus::new(LIMB);
+/// With a factor of fewer limbs than this, long multiplication beats the FFT.
+pub(super) const FFT_LIMBS: usize = 128;
+/// A column of this many limb products, with its carry, stays under 10^15 · 2^64.
+const MAX_COLUMN: usize = 1 << 14;
+
+/// Limbs from the least significant, with no zero on top.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decimal(Vec<u64>);
+
+impl Decimal {
+    /// Reads a string of ASCII digits.
+    pub fn from_digits(digits: &str) -> Self {
+        let limb = |digits: &[u8]| digits.iter().fold(0, |limb, digit| limb * 10 + u64::from(digit - b'0'));
+        Self::from_limbs(digits.as_bytes().rchunks(LIMB_DIGITS).map(limb))
+    }
+
+    pub fn to_digits(&self) -> String {
+        let Some((top, rest)) = self.0.split_last() else { return "0".to_owned() };
+        let mut text = top.to_string();
+        text.reserve_exact(rest.len() * LIMB_DIGITS);
+        for &limb in rest.iter().rev() {
+            let (mut digits, mut rest) = ([b'0'; LIMB_DIGITS], limb);
+            for digit in digits.iter_mut().rev() {
+                *digit += (rest % 10) as u8;
+                rest /= 10;
+            }
+            text.push_str(str::from_utf8(&digits).expect("digits are ASCII"));
+        }
+        text
+    }
+
+    pub fn to_binary(&self) -> BigUint {
+        rebase(&self.0, BigUint::from(LIMB))
+    }
+
+    fn trim(&mut self) {
+        while self.0.pop_if(|top| *top == 0).is_some() {}
+    }
+
+    fn push_carry(&mut self, mut carry: u64) {
+        while carry > 0 {
+            self.0.push(carry % LIMB);
+            carry /= LIMB;
+        }
+    }
+
+    /// Long multiplication by columns, so that each limb of the product costs one division.
+    fn long_product(long: &[u64], short: &[u64]) -> Self {
+        if short.is_empty() {
+            return Self(Vec::new());
+        }
+        if short.len() > MAX_COLUMN {
+            let (low, high) = short.split_at(MAX_COLUMN);
+            let shifted = std::iter::repeat_n(0, MAX_COLUMN).chain(Self::long_product(long, high).0);
+            let mut sum = Self::from_limbs(shifted);
+            sum.add(&Self::long_product(long, low));
+            return sum;
+        }
+        let mut carry = 0;
+        Self::from_limbs((0..long.len() + short.len()).map(|column| {
+            let (first, end) = ((column + 1).saturating_sub(long.len()), short.len().min(column + 1));
+            let partners = long[column + 1 - end..column + 1 - first].iter().rev();
+            let products =
+                short[first..end].iter().zip(partners).map(|(&a, &b)| u128::from(a) * u128::from(b));
+            let (quotient, limb) = BY_LIMB.div_rem(products.sum::<u128>() + u128::from(carry));
+            carry = quotient;
+            limb
+        }))
+    }
+}
+
+impl Natural for Decimal {
+    fn from_word(word: u64) -> Self {
+        let mut number = Self(Vec::new());
+        number.push_carry(word);
+        number
+    }
+
+    fn from_binary(number: &BigUint) -> Self {
+        let mut base = Self::from_word(1 << 32);
+        base.scale(1 << 32);
+        rebase(&number.to_u64_digits(), base)
+    }
+
+    fn add(&mut self, term: &Self) {
+        self.0.resize(self.0.len().max(term.0.len()), 0);
+        let mut carry = 0;
+        for (at, limb) in self.0.iter_mut().enumerate() {
+            let sum = *limb + term.0.get(at).unwrap_or(&0) + carry;
+            carry = u64::from(sum >= LIMB);
+            *limb = sum - carry * LIMB;
+        }
+        self.push_carry(carry);
+    }
+
+    fn subtract(&mut self, term: &Self) {
+        let mut borrow = 0;
+        for (at, limb) in self.0.iter_mut().enumerate() {
+            let taken = term.0.get(at).unwrap_or(&0) + borrow;
+            borrow = u64::from(*limb < taken);
+            *limb = *limb + borrow * LIMB - taken;
+        }
+        assert!(borrow == 0 && term.0.len() <= self.0.len(), "a count cannot be negative");
+        self.trim();
+    }
+
+    fn scale(&mut self, word: u64) {
+        let mut carry = 0;
+        for limb in &mut self.0 {
+            (carry, *limb) = BY_LIMB.div_rem(u128::from(*limb) * u128::from(word) + u128::from(carry));
+        }
+        self.push_carry(carry);
+        self.trim();
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        let (long, short) = if self.0.len() >= other.0.len() { (self, other) } else { (other, self) };
+        if short.0.len() < FFT_LIMBS {
+            return Self::long_product(&long.0, &short.0);
+        }
+        pieces::checked_product::<_, 100_000>(long, short)
+            .or_else(|| pieces::checked_product::<_, 1000>(long, short))
+            .unwrap_or_else(|| Self::long_product(&long.0, &short.0))
+    }
+
+    fn residue(&self, modulus: &Modulus) -> u64 {
+        modulus.of_digits(self.0.iter().rev().copied(), LIMB.into())
+    }
+}
+
+impl Pieces for Decimal {
+    const LIMB: u64 = LIMB;
+
+    fn limbs(&self) -> impl ExactSizeIterator<Item = u64> {
+        self.0.iter().copied()
+    }
+
+    fn from_limbs(limbs: impl Iterator<Item = u64>) -> Self {
+        let mut number = Self(limbs.collect());
+        number.trim();
+        number
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_multiplication_survives_its_tallest_columns() {
+        for limbs in [MAX_COLUMN, MAX_COLUMN + 3] {
+            let nines = Decimal(vec![LIMB - 1; limbs]);
+            assert!(Decimal::long_product(&nines.0, &nines.0) == nines.times(&nines));
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Exact rationals that cost no more than integers while they are integers.
+//!
+//! num-rational is built on an older num-bigint, and reduces after every operation with a slow gcd.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::fmt;
+
+use num_bigint::{BigInt, BigUint, Sign};
+use num_integer::Integer;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use super::gcd::gcd;
+use super::natural::{Decimal, Natural};
+
+/// Each number has one form: the first of these that can hold it, in lowest terms.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Rational {
+    Word(i64),
+    Integer(BigInt),
+    /// A numerator, and a denominator above 1.
+    Fraction(Box<(BigInt, BigInt)>),
+}
+
+use Rational::{Fraction, Integer as Whole, Word};
+
+impl From<BigInt> for Rational {
+    fn from(number: BigInt) -> Self {
+        number.to_i64().map_or(Whole(number), Word)
+    }
+}
+
+impl From<BigUint> for Rational {
+    fn from(number: BigUint) -> Self {
+        BigInt::from(number).into()
+    }
+}
+
+fn product(a: &BigInt, b: &BigInt) -> BigInt {
+    BigInt::from_biguint(a.sign() * b.sign(), a.magnitude().times(b.magnitude()))
+}
+
+fn common_factor(a: &BigInt, b: &BigInt) -> BigInt {
+    gcd(a.magnitude(), b.magnitude()).into()
+}
+
+impl Rational {
+    /// `above` and `below` must be coprime, and `below` positive.
+    fn in_lowest_terms(above: BigInt, below: BigInt) -> Self {
+        if below.is_one() || above.is_zero() { above.into() } else { Fraction(Box::new((above, below))) }
+    }
+
+    pub fn numerator(&self) -> Cow<'_, BigInt> {
+        match self {
+            Word(word) => Cow::Owned((*word).into()),
+            Whole(number) => Cow::Borrowed(number),
+            Fraction(parts) => Cow::Borrowed(&parts.0),
+        }
+    }
+
+    pub fn denominator(&self) -> &BigInt {
+        static ONE: BigInt = BigInt::ONE;
+        if let Fraction(parts) = self { &parts.1 } else { &ONE }
+    }
+
+    pub fn is_integer(&self) -> bool {
+        !matches!(self, Fraction(_))
+    }
+
+    pub fn is_negative(&self) -> bool {
+        self.numerator().is_negative()
+    }
+
+    /// The bits that it takes to store.
+    pub fn bits(&self) -> u64 {
+        match self {
+            Word(word) => (u64::BITS - word.unsigned_abs().leading_zeros()).into(),
+            Whole(number) => number.bits(),
+            Fraction(parts) => parts.0.bits() + parts.1.bits(),
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        match self {
+            Word(word) => (-BigInt::from(word)).into(),
+            Whole(number) => (-number).into(),
+            Fraction(parts) => Fraction(Box::new((-parts.0, parts.1))),
+        }
+    }
+
+    pub fn plus(self, other: &Self) -> Self {
+        match (self, other) {
+            (Word(a), Word(b)) => a.checked_add(*b).map_or_else(|| (BigInt::from(a) + b).into(), Word),
+            (Whole(a), Word(_) | Whole(_)) => (a + &*other.numerator()).into(),
+            (Word(a), Whole(b)) => (b + a).into(),
+            (this, _) => {
+                // Only what the denominators share can cancel, and that is often short.
+                let shared = common_factor(this.denominator(), other.denominator());
+                let (own, others) = (this.denominator() / &shared, other.denominator() / &shared);
+                let above = product(&this.numerator(), &others) + product(&other.numerator(), &own);
+                let cancelled = common_factor(&above, &shared);
+                Self::in_lowest_terms(above / &cancelled, product(&own, &(other.denominator() / cancelled)))
+            }
+        }
+    }
+
+    pub fn times(&self, other: &Self) -> Self {
+        if let (Word(a), Word(b)) = (self, other)
+            && let Some(product) = a.checked_mul(*b)
+        {
+            return Word(product);
+        }
+        let (a, b) = (self.numerator(), other.numerator());
+        if self.is_integer() && other.is_integer() {
+            return product(&a, &b).into();
+        }
+        let (left, right) = (common_factor(&a, other.denominator()), common_factor(&b, self.denominator()));
+        let above = product(&(&*a / &left), &(&*b / &right));
+        Self::in_lowest_terms(above, product(&(self.denominator() / right), &(other.denominator() / left)))
+    }
+
+    /// `None` for zero.
+    pub fn reciprocal(&self) -> Option<Self> {
+        let above = self.numerator();
+        let signed = || BigInt::from_biguint(above.sign(), self.denominator().magnitude().clone());
+        (!above.is_zero()).then(|| Self::in_lowest_terms(signed(), above.abs()))
+    }
+
+    /// `None` for a zero divisor.
+    pub fn over(&self, divisor: &Self) -> Option<Self> {
+        if self.is_integer() && divisor.is_integer() && *divisor != Word(0) {
+            let (quotient, remainder) = self.numerator().div_rem(&divisor.numerator());
+            if remainder.is_zero() {
+                return Some(quotient.into());
+            }
+        }
+        Some(self.times(&divisor.reciprocal()?))
+    }
+
+    pub fn pow(&self, exponent: u64) -> Self {
+        fn power(base: &BigInt, exponent: u64) -> BigInt {
+            match exponent {
+                0 => BigInt::ONE,
+                1 => base.clone(),
+                2 => product(base, base),
+                _ if exponent % 2 == 1 => product(&power(base, exponent - 1), base),
+                _ => power(&power(base, exponent / 2), 2),
+            }
+        }
+        let below = if self.is_integer() { BigInt::ONE } else { power(self.denominator(), exponent) };
+        Self::in_lowest_terms(power(&self.numerator(), exponent), below)
+    }
+
+    pub fn floor(self) -> Self {
+        if let Fraction(parts) = &self { parts.0.div_floor(&parts.1).into() } else { self }
+    }
+
+    pub fn ceil(self) -> Self {
+        self.negated().floor().negated()
+    }
+}
+
+impl Ord for Rational {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Word(a), Word(b)) => a.cmp(b),
+            _ if self.denominator() == other.denominator() => self.numerator().cmp(&other.numerator()),
+            _ => product(&self.numerator(), other.denominator())
+                .cmp(&product(&other.numerator(), self.denominator())),
+        }
+    }
+}
+
+impl PartialOrd for Rational {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Rational {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = |number: &BigInt| Decimal::from_binary(number.magnitude()).to_digits();
+        let sign = if self.numerator().sign() == Sign::Minus { "-" } else { "" };
+        match self {
+            Word(word) => write!(out, "{word}"),
+            Whole(number) => write!(out, "{sign}{}", digits(number)),
+            Fraction(parts) => write!(out, "{sign}{}/{}", digits(&parts.0), digits(&parts.1)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arithmetic_matches_cross_multiplication_across_the_edge_of_a_word() {
+        let edge = i128::from(i64::MAX);
+        let integers = [0, 1, -1, 6, -15, edge, edge + 1, -edge - 1, -edge - 2, 6 * edge].map(BigInt::from);
+        let fraction = |above: &BigInt, below: &BigInt| {
+            let common = above.gcd(below) * below.signum();
+            Rational::in_lowest_terms(above / &common, below / &common)
+        };
+        let pairs =
+            || integers.iter().flat_map(|above| integers[1..].iter().map(move |below| (above, below)));
+        for ((a, b), (c, d)) in pairs().flat_map(|left| pairs().map(move |right| (left, right))) {
+            let (x, y) = (fraction(a, b), fraction(c, d));
+            assert_eq!(x.clone().plus(&y), fraction(&(a * d + c * b), &(b * d)));
+            assert_eq!(x.times(&y), fraction(&(a * c), &(b * d)));
+            assert_eq!(x.over(&y), (!c.is_zero()).then(|| fraction(&(a * d), &(b * c))));
+            assert_eq!(x < y, x.clone().plus(&y.negated()).is_negative());
+            assert_eq!(x.pow(5), fraction(&a.pow(5), &b.pow(5)));
+        }
+    }
+}

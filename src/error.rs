@@ -1,0 +1,123 @@
+//! The one error type: what went wrong, where, and what to try.
+
+use std::{fmt, io};
+
+/// A result whose error is an [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// The kinds of [`Error`] that a caller may want to tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A board, a file or an option is malformed.
+    Input,
+    /// The chosen engine or option cannot serve this board.
+    Unsupported,
+    /// The work needs more memory than it may use.
+    Memory,
+    /// The work is expected to take more than a month.
+    Time,
+    /// A recount disagreed with the count, which is therefore withheld.
+    Check,
+    /// Something could not be read, written or started.
+    Io,
+}
+
+/// Why there is no answer. It displays as the place and the cause; [`Error::help`] has the cure.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    kind: ErrorKind,
+    cause: String,
+    help: Option<String>,
+    subject: Option<String>,
+    line: Option<u64>,
+    column: Option<u64>,
+    source: Option<io::Error>,
+}
+
+impl Error {
+    /// What kind of error this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// What to try instead.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The line of the input at fault, counted from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    /// The column of the input at fault, counted in characters from 1.
+    pub fn column(&self) -> Option<u64> {
+        self.0.column
+    }
+
+    pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
+        let cause = cause.into();
+        let details =
+            Details { kind, cause, help: None, subject: None, line: None, column: None, source: None };
+        Self(Box::new(details))
+    }
+
+    pub(crate) fn input(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Input, cause)
+    }
+
+    pub(crate) fn unsupported(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unsupported, cause)
+    }
+
+    pub(crate) fn io(action: impl Into<String>, source: io::Error) -> Self {
+        let mut error = Self::new(ErrorKind::Io, action);
+        error.0.source = Some(source);
+        error
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn at_line(mut self, line: u64) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
+    pub(crate) fn at_column(mut self, column: u64) -> Self {
+        self.0.column = Some(column);
+        self
+    }
+
+    /// Names the file, the board or the case that the error is about.
+    #[cfg(feature = "cli")]
+    pub(crate) fn about(mut self, subject: impl Into<String>) -> Self {
+        self.0.subject = Some(subject.into());
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { cause, subject, line, column, .. } = &*self.0;
+        let place =
+            [subject.clone(), line.map(|n| format!("line {n}")), column.map(|n| format!("column {n}"))];
+        let place: Vec<String> = place.into_iter().flatten().collect();
+        if !place.is_empty() {
+            write!(out, "{}: ", place.join(", "))?;
+        }
+        out.write_str(cause)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.source.as_ref().map(|source| source as _)
+    }
+}

@@ -1,0 +1,120 @@
+//! Seeded randomness and plain oracles for the unit tests.
+
+use std::collections::{HashMap, HashSet};
+
+use num_bigint::BigUint;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use crate::board::Board;
+
+pub type Random = Xoshiro256PlusPlus;
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().expect("a whole number"))
+}
+
+pub fn seeded(stream: u64) -> Random {
+    Random::seed_from_u64(setting("PAWNPATH_TEST_SEED", 0) << 16 | stream)
+}
+
+/// How many cases a property test draws: `usual`, times `PAWNPATH_TEST_SCALE`.
+pub fn rounds(usual: u64) -> u64 {
+    usual * setting("PAWNPATH_TEST_SCALE", 1)
+}
+
+/// A number below 2^`bits`.
+pub fn random_bits(rng: &mut Random, bits: u64) -> BigUint {
+    BigUint::new((0..bits.div_ceil(32)).map(|_| rng.random()).collect()) >> (bits.next_multiple_of(32) - bits)
+}
+
+/// C(a+b, a) by the multiplicative formula.
+pub fn binomial_by_steps(a: u64, b: u64) -> BigUint {
+    (1..=a.min(b)).fold(BigUint::ONE, |product, step| product * (a.max(b) + step) / step)
+}
+
+/// A board as plain data, with the rules of the puzzle written out apart from [`Board`].
+#[derive(Clone, Debug, Default)]
+pub struct Sketch {
+    pub goal: (i64, i64),
+    pub horses: Vec<(i64, i64)>,
+    pub blocks: HashSet<(i64, i64)>,
+    pub band: Option<(i64, i64)>,
+}
+
+impl Sketch {
+    /// A board with sides up to `side`, often thin, crowded or banded, and seldom closed at a corner.
+    pub fn random(rng: &mut Random, side: i64) -> Self {
+        let [n, m] = [(); 2].map(|()| {
+            if rng.random_ratio(1, 7) { rng.random_range(0..3) } else { rng.random_range(0..=side) }
+        });
+        let horses = (0..rng.random_range(0..4))
+            .map(|_| (rng.random_range(-2..n + 3), rng.random_range(-2..m + 3)))
+            .collect();
+        let blocks = [0, 2, n.min(m) / 2, (n * m / 20).min(150)][rng.random_range(0..4)];
+        let blocks = (0..blocks).map(|_| (rng.random_range(0..=n), rng.random_range(0..=m))).collect();
+        let [below, above] = [(); 2].map(|()| rng.random_range(0..=side) >> rng.random_range(0..6));
+        let band = rng.random_ratio(1, 2).then(|| (0.min(n - m) - below, 0.max(n - m) + above));
+        let sketch = Self { goal: (n, m), horses, blocks, band };
+        let is_open = sketch.is_open(0, 0) && sketch.is_open(n, m);
+        if is_open || rng.random_ratio(1, 10) { sketch } else { Self::random(rng, side) }
+    }
+
+    pub fn board(&self) -> Board {
+        let mut builder = Board::builder(self.goal.0 as u64, self.goal.1 as u64);
+        builder = self.horses.iter().fold(builder, |builder, &(x, y)| builder.horse(x, y));
+        builder = self.blocks.iter().fold(builder, |builder, &(x, y)| builder.block(x as u64, y as u64));
+        self.band.into_iter().fold(builder, |builder, (low, high)| builder.band(low..=high)).build().unwrap()
+    }
+
+    pub fn is_open(&self, x: i64, y: i64) -> bool {
+        (0..=self.goal.0).contains(&x)
+            && (0..=self.goal.1).contains(&y)
+            && !self.blocks.contains(&(x, y))
+            && self
+                .horses
+                .iter()
+                .all(|horse| ![0, 5].contains(&((horse.0 - x).pow(2) + (horse.1 - y).pow(2))))
+            && self.band.is_none_or(|(low, high)| (low..=high).contains(&(x - y)))
+    }
+
+    /// The first link in the chain of trust: walks every self-avoiding path made of these steps.
+    pub fn list_paths(&self, steps: &[(i64, i64)]) -> u64 {
+        fn extend(
+            sketch: &Sketch,
+            steps: &[(i64, i64)],
+            path: &mut Vec<(i64, i64)>,
+            next: (i64, i64),
+        ) -> u64 {
+            if !sketch.is_open(next.0, next.1) || path.contains(&next) {
+                return 0;
+            }
+            if next == sketch.goal {
+                return 1;
+            }
+            path.push(next);
+            let found = steps
+                .iter()
+                .map(|step| extend(sketch, steps, path, (next.0 + step.0, next.1 + step.1)))
+                .sum();
+            path.pop();
+            found
+        }
+        extend(self, steps, &mut Vec::new(), (0, 0))
+    }
+
+    /// The second link: a memoised search from the start.
+    pub fn search(&self) -> BigUint {
+        fn onward(sketch: &Sketch, known: &mut HashMap<(i64, i64), BigUint>, (x, y): (i64, i64)) -> BigUint {
+            if !sketch.is_open(x, y) {
+                return BigUint::ZERO;
+            }
+            if !known.contains_key(&(x, y)) {
+                let paths = onward(sketch, known, (x + 1, y)) + onward(sketch, known, (x, y + 1));
+                known.insert((x, y), paths);
+            }
+            known[&(x, y)].clone()
+        }
+        onward(self, &mut HashMap::from([(self.goal, BigUint::ONE)]), (0, 0))
+    }
+}

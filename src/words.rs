@@ -1,0 +1,83 @@
+//! Quantities and quotations, worded for messages.
+
+/// `6020597` as `6,020,597`.
+pub fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// `1 row`, `2 rows`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// An estimate: in full while it is short enough to read, and in scientific notation after that.
+pub fn quantity(estimate: f64) -> String {
+    if estimate < 1e12 { grouped(estimate.ceil() as u64) } else { format!("{estimate:.1e}") }
+}
+
+pub fn bytes(bytes: f64) -> String {
+    in_units(bytes, &[(1.0, "bytes"), (1e3, "kB"), (1e6, "MB"), (1e9, "GB"), (1e12, "TB"), (1e15, "PB")])
+}
+
+pub fn duration(seconds: f64) -> String {
+    const DAY: f64 = 86_400.0;
+    let units = [
+        (1e-6, "µs"),
+        (1e-3, "ms"),
+        (1.0, "s"),
+        (60.0, "min"),
+        (3600.0, "h"),
+        (DAY, "days"),
+        (365.0 * DAY, "years"),
+    ];
+    in_units(seconds, &units)
+}
+
+fn in_units(amount: f64, units: &[(f64, &str)]) -> String {
+    let (size, name) = units.iter().rfind(|(size, _)| amount >= *size).unwrap_or(&units[0]);
+    match amount / size {
+        few if few < 10.0 && few.fract() != 0.0 => format!("{few:.1} {name}"),
+        many => format!("{} {name}", quantity(many.round())),
+    }
+}
+
+/// A piece of the user's input in backticks: short, and with nothing that a terminal would obey.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let mut shown = String::new();
+    for c in text.chars().take(LONGEST) {
+        if c.is_ascii() && !c.is_control() { shown.push(c) } else { shown.extend(c.escape_debug()) }
+    }
+    format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "..." } else { "" })
+}
+
+/// A long number as its first and last 20 digits and its length.
+#[cfg(feature = "cli")]
+pub fn abbreviated(digits: &str) -> String {
+    const END: usize = 20;
+    if digits.len() <= 3 * END {
+        return digits.to_owned();
+    }
+    let (head, tail) = (&digits[..END], &digits[digits.len() - END..]);
+    format!("{head}...{tail} ({})", counted(digits.len() as u64, "digit"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantities_take_the_largest_unit_that_fits() {
+        assert_eq!(grouped(6_020_597), "6,020,597");
+        assert_eq!(bytes(1.5e9), "1.5 GB");
+        assert_eq!(duration(0.25), "250 ms");
+        assert_eq!(duration(1e30), "3.2e22 years");
+    }
+
+    #[test]
+    fn quotations_escape_control_characters() {
+        assert_eq!(quoted("马\x1b[2J"), "`马\\u{1b}[2J`");
+    }
+}
