@@ -1,0 +1,56 @@
+//! The strip between two diagonals that the pawn must keep to.
+
+use super::Point;
+use crate::arith::literal;
+use crate::error::{Error, Result};
+use crate::words::quoted;
+
+/// The points with `low` ≤ x − y ≤ `high`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Band {
+    pub low: i64,
+    pub high: i64,
+}
+
+impl Band {
+    pub const ALL: Self = Self { low: i64::MIN, high: i64::MAX };
+
+    /// Reads `LO..HI`, where either end may be left out.
+    pub fn parse(text: &str) -> Result<Self> {
+        let Some((low, high)) = text.split_once("..") else {
+            return Err(Error::input(format!("{} is not a band", quoted(text)))
+                .with_help("write LO..HI, LO.. or ..HI; the pawn keeps LO <= x-y <= HI"));
+        };
+        let end =
+            |text: &str, open| if text.trim().is_empty() { Ok(open) } else { literal::integer(text.trim()) };
+        Self { low: end(low, i64::MIN)?, high: end(high, i64::MAX)? }.in_order()
+    }
+
+    pub fn in_order(self) -> Result<Self> {
+        let Self { low, high } = self;
+        if low > high {
+            return Err(Error::input(format!("the band {low}..{high} ends below its start"))
+                .with_help(format!("put the lower end first: {high}..{low}")));
+        }
+        Ok(self)
+    }
+
+    pub fn contains(self, lead: i64) -> bool {
+        self.low <= lead && lead <= self.high
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self { low: self.low.max(other.low), high: self.high.min(other.high) }
+    }
+
+    /// The same points of a board, with ends small enough that no sum of coordinates overflows.
+    pub fn on_board(self, goal: Point) -> Self {
+        let (least, most) = (-(goal.y as i64), goal.x as i64);
+        Self { low: self.low.clamp(least, most + 1), high: self.high.clamp(least - 1, most) }
+    }
+
+    /// How many diagonals a band that is [`Self::on_board`] holds.
+    pub fn width(self) -> u64 {
+        (self.high - self.low + 1).max(0) as u64
+    }
+}

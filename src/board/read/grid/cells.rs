@@ -1,0 +1,188 @@
+//! The rows of a grid, cell by cell, into one bit each.
+
+use fearless_simd::{dispatch, prelude::*, u8x64};
+
+use crate::arith::lanes::Backend;
+use crate::board::read::lines::Line;
+use crate::board::read::numbers::DELIMITERS;
+use crate::board::{Bitmap, Point};
+use crate::error::{Error, Result};
+use crate::words::quoted;
+
+const LEGEND: &str =
+    "`.` is free; `#`, `*` and `X` are blocked; `H` is a horse; or use only 0 and 1 (blocked)";
+pub const BLANKS_ARE_NOT_CELLS: &str = "write `.` in each free cell, or part the cells with commas";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Cell {
+    Free,
+    Blocked,
+    Horse,
+    Start,
+    Goal,
+}
+
+/// A grid is written in symbols or in digits, never in both.
+#[derive(Clone, Copy, PartialEq)]
+enum Alphabet {
+    Symbols,
+    Digits,
+}
+
+fn cell(c: char) -> Option<(Cell, Alphabet)> {
+    Some(match c.to_ascii_uppercase() {
+        '.' => (Cell::Free, Alphabet::Symbols),
+        '#' | '*' | 'X' => (Cell::Blocked, Alphabet::Symbols),
+        'H' | '马' | '馬' => (Cell::Horse, Alphabet::Symbols),
+        'S' => (Cell::Start, Alphabet::Symbols),
+        'G' => (Cell::Goal, Alphabet::Symbols),
+        '0' => (Cell::Free, Alphabet::Digits),
+        '1' => (Cell::Blocked, Alphabet::Digits),
+        _ => return None,
+    })
+}
+
+pub fn is_cell(c: char) -> bool {
+    cell(c).is_some()
+}
+
+/// An `S` or a `G`: its cell, and its place in the file.
+#[derive(Clone, Copy)]
+pub struct Corner {
+    pub cell: Point,
+    pub line: u64,
+    pub column: u64,
+}
+
+/// The rows so far, from the first that has a written cell.
+#[derive(Default)]
+pub struct Cells {
+    pub bits: Bitmap,
+    pub rows: u64,
+    pub horses: Vec<Point>,
+    pub start: Option<Corner>,
+    pub goal: Option<Corner>,
+    /// The cells that are not empty, and the first and last column that holds one.
+    pub written: u64,
+    pub written_columns: Option<(u64, u64)>,
+    /// Whether any cell says outright that it is free.
+    pub spells_free: bool,
+    alphabet: Option<Alphabet>,
+    /// The tabs before the first cell, in rows that tabs part.
+    indent: Option<usize>,
+    /// Cells in the current row.
+    column: u64,
+}
+
+impl Cells {
+    /// Appends a row that has a written cell, and returns its width.
+    pub fn push_row(&mut self, line: &Line) -> Result<u64> {
+        self.column = 0;
+        let text = line.text.trim();
+        if memchr::memchr2(b',', b';', text.as_bytes()).is_some() {
+            for field in text.split(DELIMITERS).map(str::trim) {
+                if field.is_empty() {
+                    self.bits.push(0, 1);
+                    self.column += 1;
+                } else {
+                    self.push_cell(line, field)?;
+                }
+            }
+        } else {
+            self.check_tabs(line, text)?;
+            let taken = dispatch!(Backend::best().0, simd => self.push_plain_run(simd, text.as_bytes()));
+            self.push_loose_cells(line, &text[taken..], taken > 0)?;
+        }
+        self.rows += 1;
+        Ok(self.column)
+    }
+
+    /// A spreadsheet pasted with tabs would lose its empty cells, and shift the others.
+    fn check_tabs(&mut self, line: &Line, text: &str) -> Result<()> {
+        if memchr::memchr(b'\t', text.as_bytes()).is_none() {
+            return Ok(());
+        }
+        let indent = line.text.chars().take_while(|c| c.is_whitespace()).filter(|&c| c == '\t').count();
+        let shifted = *self.indent.get_or_insert(indent) != indent;
+        match text.split('\t').find(|field| field.trim().is_empty()).or(shifted.then_some(line.text)) {
+            Some(gap) => {
+                let error = Error::input("a cell between tabs is empty");
+                Err(line.locate(gap, error.with_help(BLANKS_ARE_NOT_CELLS)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Takes 64 cells at a time for as long as they are only free or blocked, and returns how many.
+    #[inline(always)]
+    fn push_plain_run<S: Simd>(&mut self, simd: S, text: &[u8]) -> usize {
+        let (free, blocked) = match self.alphabet {
+            Some(Alphabet::Symbols) => (b'.', [b'#', b'*', b'X']),
+            Some(Alphabet::Digits) => (b'0', [b'1'; 3]),
+            None => return 0,
+        };
+        for chunk in text.chunks_exact(64) {
+            let chunk = u8x64::from_slice(simd, chunk);
+            let blocked = (chunk.simd_eq(blocked[0]) | chunk.simd_eq(blocked[1]) | chunk.simd_eq(blocked[2]))
+                .to_bitmask();
+            if blocked | chunk.simd_eq(free).to_bitmask() != u64::MAX {
+                break;
+            }
+            self.bits.push(blocked, 64);
+            self.spells_free |= blocked != u64::MAX;
+            self.advance(64);
+        }
+        self.column as usize
+    }
+
+    fn push_loose_cells(&mut self, line: &Line, text: &str, after_run: bool) -> Result<()> {
+        let spaced = text.contains(char::is_whitespace);
+        for word in text.split_whitespace() {
+            // `10 10` is a pair of numbers and not four cells.
+            if spaced && !after_run && word.len() > 1 && word.starts_with(['0', '1']) {
+                return self.push_cell(line, word);
+            }
+            for (at, c) in word.char_indices() {
+                self.push_cell(line, &word[at..at + c.len_utf8()])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn push_cell(&mut self, line: &Line, text: &str) -> Result<()> {
+        let fault = |cause: &str| {
+            line.locate(text, Error::input(format!("{} {cause}", quoted(text))).with_help(LEGEND))
+        };
+        let (cell, alphabet) = text.parse().ok().and_then(cell).ok_or_else(|| fault("is not a cell"))?;
+        if *self.alphabet.get_or_insert(alphabet) != alphabet {
+            return Err(fault("mixes digits and symbols in one grid"));
+        }
+        let here = Point { x: self.rows, y: self.column };
+        match cell {
+            Cell::Free => self.spells_free = true,
+            Cell::Blocked => {}
+            Cell::Horse => self.horses.push(here),
+            Cell::Start | Cell::Goal => {
+                let corner = if cell == Cell::Start { &mut self.start } else { &mut self.goal };
+                if corner
+                    .replace(Corner { cell: here, line: line.number, column: line.column(text) })
+                    .is_some()
+                {
+                    return Err(fault("appears twice"));
+                }
+            }
+        }
+        self.bits.push(u64::from(cell == Cell::Blocked), 1);
+        self.advance(1);
+        Ok(())
+    }
+
+    /// Moves past `count` written cells.
+    #[inline(always)]
+    fn advance(&mut self, count: u64) {
+        let (first, last) = self.written_columns.unwrap_or((u64::MAX, 0));
+        self.written_columns = Some((first.min(self.column), last.max(self.column + count - 1)));
+        self.written += count;
+        self.column += count;
+    }
+}

@@ -1,0 +1,258 @@
+//! Rows of cells, perhaps below a header `H W` or `N`, and perhaps inside a spreadsheet's empty margins.
+
+mod cells;
+
+use std::ops::Range;
+
+use super::lines::Line;
+use super::numbers::{DELIMITERS, is_separator, numbers};
+use super::titles::Titles;
+use super::{BoardFile, Reader};
+use crate::board::{Bitmap, BoardBuilder, Point};
+use crate::error::{Error, Result};
+use crate::words::counted;
+pub use cells::is_cell;
+use cells::{BLANKS_ARE_NOT_CELLS, Cells, Corner};
+
+const ADD_A_HEADER: &str =
+    "put the number of rows and columns above the grid, or write `.` in the free cells";
+
+#[derive(Clone, Copy)]
+struct Header {
+    rows: u64,
+    columns: u64,
+    line: u64,
+}
+
+/// Consecutive rows that hold only separators. Whether they are padding is not known until the end.
+#[derive(Default)]
+struct EmptyRows {
+    count: u64,
+    /// The line and width of the first, and of the first that has another width.
+    first: Option<(u64, u64)>,
+    odd: Option<(u64, u64)>,
+}
+
+impl EmptyRows {
+    fn push(&mut self, line: u64, width: u64) {
+        self.count += 1;
+        if self.first.get_or_insert((line, width)).1 != width {
+            self.odd.get_or_insert((line, width));
+        }
+    }
+
+    fn check_width(&self, columns: u64) -> Result<()> {
+        let wrong = [self.first, self.odd].into_iter().flatten().find(|&(_, width)| width != columns);
+        wrong.map_or(Ok(()), |(line, width)| Err(ragged(width, columns).at_line(line)))
+    }
+}
+
+/// The part of the file that is the board: the written rows, with empty ones kept above and below.
+struct Frame {
+    above: u64,
+    below: u64,
+    columns: Range<u64>,
+}
+
+#[derive(Default)]
+pub struct GridReader {
+    wants_header: bool,
+    header: Option<Header>,
+    cells: Cells,
+    /// The width of every row that has a written cell.
+    columns: Option<u64>,
+    above: EmptyRows,
+    /// The empty rows since the last written one.
+    below: EmptyRows,
+    first_inner_empty_row: Option<u64>,
+    /// The first line whose blanks might be meant as free cells.
+    first_gappy_row: Option<u64>,
+}
+
+pub fn ragged(cells: u64, columns: u64) -> Error {
+    Error::input(format!("this row has {}, but the first has {columns}", counted(cells, "cell")))
+        .with_help("give every row the same number of cells")
+}
+
+fn read_header(line: &Line) -> Result<Header> {
+    let (rows, columns) = match numbers(line, line.text, 2)?[..] {
+        [side] => (side.value, side.value),
+        [rows, columns] => (rows.value, columns.value),
+        _ => (0, 0),
+    };
+    if rows < 1 || columns < 1 {
+        return Err(
+            line.blame(Error::input("this is not a grid's size").with_help("a header is `H W` or `N`"))
+        );
+    }
+    Ok(Header { rows: rows as u64, columns: columns as u64, line: line.number })
+}
+
+impl Reader for GridReader {
+    fn feed(&mut self, line: &Line) -> Result<()> {
+        let is_empty = line.text.chars().all(is_separator);
+        if self.wants_header && self.header.is_none() {
+            self.header = if is_empty { None } else { Some(read_header(line)?) };
+        } else if is_empty {
+            let run = if self.columns.is_none() { &mut self.above } else { &mut self.below };
+            run.push(line.number, line.text.split(DELIMITERS).count() as u64);
+        } else {
+            self.push_written_row(line)?;
+        }
+        Ok(())
+    }
+
+    fn bytes(&self) -> u64 {
+        let empty_cells = (self.above.count + self.below.count).saturating_mul(self.columns.unwrap_or(0));
+        (self.cells.bits.len() / 8 + size_of_val(self.cells.horses.as_slice()) as u64)
+            .saturating_add(empty_cells / 8)
+    }
+
+    fn bytes_to_finish(&self) -> u64 {
+        self.bytes()
+    }
+
+    fn finish(mut self: Box<Self>, titles: &Titles) -> Result<BoardFile> {
+        let mut notes = Vec::new();
+        let frame = match self.header {
+            Some(header) => self.frame_by_header(header)?,
+            None if self.wants_header => return Err(Error::input("there is no header")),
+            None => self.frame_by_cells(titles, &mut notes)?,
+        };
+        let width = self.width();
+        for (run, kept) in [(&self.above, frame.above), (&self.below, frame.below)] {
+            if kept > 0 {
+                run.check_width(width)?;
+            }
+        }
+        let (rows, columns) =
+            (frame.above + self.cells.rows + frame.below, frame.columns.end - frame.columns.start);
+        let place = |cell: Point| Point { x: cell.x + frame.above, y: cell.y - frame.columns.start };
+        let goal = Point { x: rows - 1, y: columns - 1 };
+        for (corner, home, name) in [(self.cells.start, Point::START, "`S`"), (self.cells.goal, goal, "`G`")]
+        {
+            if let Some(Corner { line, column, .. }) = corner.filter(|corner| place(corner.cell) != home) {
+                let error =
+                    Error::input(format!("{name} is not in its corner")).at_line(line).at_column(column);
+                return Err(
+                    error.with_help("the pawn walks from the top left, `S`, to the bottom right, `G`")
+                );
+            }
+        }
+        let mut bits = std::mem::take(&mut self.cells.bits);
+        if frame.above > 0 || columns != width {
+            let whole = std::mem::replace(&mut bits, Bitmap::zeros(frame.above * columns));
+            (0..self.cells.rows)
+                .for_each(|row| bits.push_from(&whole, row * width + frame.columns.start, columns));
+        }
+        bits.push_zeros(frame.below * columns);
+        let horses = self.cells.horses.iter().map(|&horse| place(horse));
+        let builder =
+            horses.fold(BoardBuilder::from_grid(bits, columns), |it, at| it.horse(at.x as i64, at.y as i64));
+        Ok(BoardFile { boards: vec![builder.build()?], notes })
+    }
+}
+
+impl GridReader {
+    pub fn new(wants_header: bool) -> Self {
+        Self { wants_header, ..Self::default() }
+    }
+
+    fn width(&self) -> u64 {
+        self.columns.or(self.above.first.map(|(_, width)| width)).unwrap_or(0)
+    }
+
+    fn push_written_row(&mut self, line: &Line) -> Result<()> {
+        let inner = std::mem::take(&mut self.below);
+        inner.check_width(self.width())?;
+        self.first_inner_empty_row = self.first_inner_empty_row.or(inner.first.map(|(line, _)| line));
+        self.cells.bits.push_zeros(inner.count * self.width());
+        self.cells.rows += inner.count;
+
+        let width = self.cells.push_row(line)?;
+        let columns = *self.columns.get_or_insert(width);
+        if width != columns {
+            let end = line.text.trim_end();
+            return Err(line.locate(&end[end.len()..], ragged(width, columns)));
+        }
+        if !self.cells.spells_free && !line.text.contains(DELIMITERS) {
+            let gappy = line.text.starts_with(char::is_whitespace) || line.text.trim_end().contains("  ");
+            self.first_gappy_row = self.first_gappy_row.or(gappy.then_some(line.number));
+        }
+        Ok(())
+    }
+
+    /// The columns that hold written cells, and whether those cells fill their rectangle.
+    fn written_block(&self) -> (Range<u64>, bool) {
+        let columns = self.cells.written_columns.map_or(0..0, |(first, last)| first..last + 1);
+        let is_solid =
+            self.cells.written > 0 && self.cells.written == self.cells.rows * (columns.end - columns.start);
+        (columns, is_solid)
+    }
+
+    fn frame_by_header(&self, header: Header) -> Result<Frame> {
+        let ((written, is_solid), width) = (self.written_block(), self.width());
+        let (rows, above) = (self.cells.rows, self.above.count);
+        let kept_rows = match header.rows.checked_sub(above + rows) {
+            _ if header.rows == rows => Some((0, 0)),
+            Some(below) if below <= self.below.count => Some((above, below)),
+            None if rows == 0 => Some((header.rows, 0)),
+            _ => None,
+        };
+        let kept_columns = match header.columns {
+            columns if is_solid && columns == written.end - written.start => Some(written),
+            columns if (written.end..=width).contains(&columns) => Some(0..columns),
+            _ => None,
+        };
+        kept_rows
+            .zip(kept_columns)
+            .map(|((above, below), columns)| Frame { above, below, columns })
+            .ok_or_else(|| {
+                let [said, found] = [(header.rows, header.columns), (above + rows + self.below.count, width)]
+                    .map(|(rows, columns)| {
+                        format!("{} of {}", counted(rows, "row"), counted(columns, "cell"))
+                    });
+                let error = Error::input(format!("the header says {said}, but the grid has {found}"));
+                error.at_line(header.line).at_column(1).with_help("correct the header, or remove it")
+            })
+    }
+
+    fn frame_by_cells(&self, titles: &Titles, notes: &mut Vec<String>) -> Result<Frame> {
+        let ((written, is_solid), width) = (self.written_block(), self.width());
+        titles.refuse_if("a mistyped row", |title| may_be_a_row(title, width), true)?;
+        if let Some(line) = self.first_gappy_row.filter(|_| !self.cells.spells_free) {
+            return Err(Error::input("blanks are not cells").at_line(line).with_help(BLANKS_ARE_NOT_CELLS));
+        }
+        let has_margins = self.above.count > 0 || written != (0..width);
+        // Whoever spells out every free cell does not also leave some empty.
+        if is_solid && (self.cells.spells_free || !has_margins) {
+            if has_margins {
+                notes.push(
+                    "skipped the empty cells around the grid; a header `H W` would keep them".to_owned(),
+                );
+            }
+            return Ok(Frame { above: 0, below: 0, columns: written });
+        }
+        let under_title = self.above.first.filter(|_| titles.as_error().is_some());
+        if let Some((line, _)) = under_title.or(self.below.first) {
+            let error = Error::input("this row is empty: it may be free cells, or a spreadsheet's padding");
+            return Err(error.at_line(line).at_column(1).with_help(ADD_A_HEADER));
+        }
+        if let Some(line) = self.first_inner_empty_row.filter(|_| self.cells.spells_free) {
+            notes.push(format!("read the empty cells of line {line} as a row of free cells"));
+        }
+        Ok(Frame { above: self.above.count, below: 0, columns: 0..width })
+    }
+}
+
+/// Whether a skipped line is as wide as the rows, and holds a cell or is one letter over and over.
+fn may_be_a_row(title: &str, width: u64) -> bool {
+    let characters = title.matches(|c| !is_separator(c)).collect();
+    let fields = title.split(DELIMITERS).map(str::trim).collect();
+    let readings: [Vec<&str>; 3] = [characters, fields, title.split_whitespace().collect()];
+    readings.iter().any(|cells| {
+        let is_uniform = cells.len() > 1 && cells.iter().all(|cell| *cell == cells[0]);
+        cells.len() as u64 == width
+            && (is_uniform || cells.iter().any(|cell| cell.parse().is_ok_and(is_cell)))
+    })
+}

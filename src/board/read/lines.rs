@@ -1,0 +1,182 @@
+//! Bytes as people save them, turned into plain lines. The only place that knows about encodings.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs::{GBK, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::error::{Error, Result};
+
+/// The longest line, which bounds what a file with no line breaks can make us hold.
+const MAX_LINE_BYTES: usize = 16 << 20;
+/// A JSON matrix is often one line. Past this length it is handed over row by row.
+const MATRIX_PIECE_BYTES: usize = 1 << 16;
+const BUFFER_BYTES: usize = 1 << 16;
+/// DOS editors end a file with this, Ctrl-Z.
+const END_MARK: u8 = 0x1a;
+
+/// A line that is not blank. Each character stands for one of the file's, so columns hold.
+pub struct Line<'a> {
+    pub number: u64,
+    pub text: &'a str,
+    /// Characters of the same line that came in earlier pieces.
+    skipped: u64,
+}
+
+impl Line<'_> {
+    /// The column at which `part`, a slice of this line's text, starts.
+    pub fn column(&self, part: &str) -> u64 {
+        let offset = part.as_ptr().addr() - self.text.as_ptr().addr();
+        self.skipped + self.text[..offset].chars().count() as u64 + 1
+    }
+
+    /// Places an error at the start of `part`, a slice of this line's text.
+    pub fn locate(&self, part: &str, error: Error) -> Error {
+        error.at_line(self.number).at_column(self.column(part))
+    }
+
+    /// Places an error at the line's first character that is not blank.
+    pub fn blame(&self, error: Error) -> Error {
+        self.locate(self.text.trim_start(), error)
+    }
+}
+
+pub struct Lines<'a> {
+    source: BufReader<Box<dyn Read + 'a>>,
+    bytes: Vec<u8>,
+    text: String,
+    number: u64,
+    /// The characters handed over so far of a line that is not finished.
+    unfinished: Option<u64>,
+    after_return: bool,
+    end_mark: Option<u64>,
+}
+
+fn unreadable(error: io::Error) -> Error {
+    Error::io("cannot read the board", error)
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(source: &'a mut dyn Read) -> Result<Self> {
+        let mut head = Vec::new();
+        source.take(4).read_to_end(&mut head).map_err(unreadable)?;
+        let encoding = match head[..] {
+            [0xff, 0xfe, 0, 0] | [0, 0, 0xfe, 0xff] => return Err(unusable("is in UTF-32")),
+            [b'P', b'K', 3, 4] | [0xd0, 0xcf, 0x11, 0xe0] => {
+                return Err(unusable("is a workbook or an archive"));
+            }
+            [1..=0x7f, 0, ..] => Some(UTF_16LE),
+            [0, 1..=0x7f, ..] => Some(UTF_16BE),
+            _ => None,
+        };
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(encoding).utf8_passthru(true).strip_bom(true);
+        let source: Box<dyn Read> = Box::new(decoder.build(io::Cursor::new(head).chain(source)));
+        Ok(Self {
+            source: BufReader::with_capacity(BUFFER_BYTES, source),
+            bytes: Vec::new(),
+            text: String::new(),
+            number: 0,
+            unfinished: None,
+            after_return: false,
+            end_mark: None,
+        })
+    }
+
+    pub fn next(&mut self) -> Result<Option<Line<'_>>> {
+        loop {
+            let skipped = self.unfinished.take();
+            self.number += u64::from(skipped.is_none());
+            let more = self.read_piece(skipped)?;
+            self.normalise()?;
+            let skipped = skipped.unwrap_or(0);
+            self.unfinished = self.unfinished.map(|_| skipped + self.text.chars().count() as u64);
+            if !self.text.trim().is_empty() {
+                return Ok(Some(Line { number: self.number, text: &self.text, skipped }));
+            }
+            if !more {
+                return Ok(None);
+            }
+        }
+    }
+
+    /// Reads up to the next LF, CRLF or CR, and returns whether anything may follow.
+    fn read_piece(&mut self, skipped: Option<u64>) -> Result<bool> {
+        self.bytes.clear();
+        loop {
+            let buffer = match self.source.fill_buf() {
+                Ok([]) => return Ok(false),
+                Ok(buffer) => buffer,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Err(error) => return Err(unreadable(error)),
+            };
+            if std::mem::take(&mut self.after_return) && buffer[0] == b'\n' {
+                self.source.consume(1);
+                continue;
+            }
+            let long_matrix = self.bytes.len() > MATRIX_PIECE_BYTES
+                && (skipped.is_some() || self.bytes.trim_ascii_start().starts_with(b"["));
+            let end = memchr::memchr3(b'\n', b'\r', if long_matrix { b']' } else { b'\n' }, buffer);
+            let taken = end.map_or(buffer.len(), |at| at + 1);
+            self.bytes.extend_from_slice(&buffer[..taken]);
+            self.source.consume(taken);
+            if self.bytes.len() > MAX_LINE_BYTES {
+                let error = Error::input("the line is longer than the limit of 16 MiB").at_line(self.number);
+                return Err(error.with_help("turn a grid this wide on its side, or use the `board` format"));
+            }
+            if end.is_some() {
+                let ending = self.bytes.pop_if(|last| *last != b']');
+                self.after_return = ending == Some(b'\r');
+                self.unfinished = ending.is_none().then_some(0);
+                return Ok(true);
+            }
+        }
+    }
+
+    fn normalise(&mut self) -> Result<()> {
+        let mark = memchr::memchr(END_MARK, &self.bytes);
+        let marked = if self.end_mark.is_some() { Some(0) } else { mark };
+        self.end_mark = self.end_mark.or(mark.map(|_| self.number));
+        if let (Some(at), Some(line)) = (marked, self.end_mark)
+            && self.bytes.drain(at..).any(|byte| byte != END_MARK && !byte.is_ascii_whitespace())
+        {
+            let error = Error::input("there is text after the end-of-file mark, Ctrl-Z").at_line(line);
+            return Err(error.with_help("remove the mark, or what follows it"));
+        }
+        self.text.clear();
+        match str::from_utf8(&self.bytes) {
+            Ok(text) if text.is_ascii() && memchr::memchr(b'"', &self.bytes).is_none() => {
+                self.text.push_str(text)
+            }
+            Ok(text) => push_plain(&mut self.text, text),
+            Err(_) => push_plain(&mut self.text, &GBK.decode_without_bom_handling(&self.bytes).0),
+        }
+        Ok(())
+    }
+}
+
+fn unusable(what: &str) -> Error {
+    Error::input(format!("the file {what}")).with_help("save it as CSV or plain text, in UTF-8")
+}
+
+/// Appends `text` with the ASCII twin of each character that has one.
+fn push_plain(plain: &mut String, text: &str) {
+    // Inside a line these could be joining two digits, so only the outer ones count as blanks.
+    let is_invisible =
+        |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}');
+    let (inner_start, inner_end) =
+        (text.len() - text.trim_start_matches(is_invisible).len(), text.trim_end_matches(is_invisible).len());
+    plain.extend(text.char_indices().map(|(at, c)| match c {
+        '\t' => c,
+        // No cell or number contains a separator, so quotes never have anything to protect.
+        '"' | '＂' | '“' | '”' => ' ',
+        '！'..='～' => char::from((u32::from(c) - u32::from('！')) as u8 + b'!'),
+        '−' | '–' => '-',
+        '。' => '.',
+        '、' => ',',
+        '【' => '[',
+        '】' => ']',
+        _ if c.is_whitespace() || !(inner_start..inner_end).contains(&at) => ' ',
+        _ => c,
+    }));
+}

@@ -1,0 +1,108 @@
+//! The judges' list of blocked cells: `H W K` or `N K`, then K pairs `row column` counted from 1.
+
+use super::lines::Line;
+use super::numbers::{Number, numbers, tokens};
+use super::titles::Titles;
+use super::{BoardFile, Reader};
+use crate::board::{Board, BoardBuilder, Point};
+use crate::error::{Error, Result};
+use crate::words::counted;
+
+const SHAPE: &str = "write `H W K` or `N K`, and below it K pairs `row column`";
+/// Judges put a pair on each line; this leaves room for a list pasted as one.
+const MAX_PAIRS_IN_A_LINE: usize = 100_000;
+
+#[derive(Default)]
+pub struct PointsReader {
+    header: Option<Header>,
+    points: Vec<Point>,
+}
+
+#[derive(Clone, Copy)]
+struct Header {
+    goal: Point,
+    promised: u64,
+    line: u64,
+}
+
+fn read_header(line: &Line) -> Result<Header> {
+    let (height, width, count) = match numbers(line, line.text, 3)?[..] {
+        [side, count] => (side, side, count),
+        [height, width, count] => (height, width, count),
+        _ => {
+            return Err(
+                line.blame(Error::input("the header does not hold two or three numbers").with_help(SHAPE))
+            );
+        }
+    };
+    let last_index = |size: Number| {
+        BoardBuilder::side(i128::from(size.value) - 1).map_err(|_| {
+            let error = Error::input(format!("a board cannot be {} cells across", size.value));
+            line.locate(size.text, error.with_help("the `points` format counts cells, from 1 to 10^18+1"))
+        })
+    };
+    let negative =
+        |_| line.locate(count.text, Error::input("the number of points is negative").with_help(SHAPE));
+    let goal = Point { x: last_index(height)?, y: last_index(width)? };
+    Ok(Header { goal, promised: count.value.try_into().map_err(negative)?, line: line.number })
+}
+
+fn index(line: &Line, number: Number, name: &str, last: u64) -> Result<u64> {
+    let cause = match number.value {
+        value if value >= 1 && value as u64 <= last + 1 => return Ok(value as u64 - 1),
+        0 => format!("there is no {name} 0: this format counts from 1"),
+        value => format!("{name} {value} is outside the board"),
+    };
+    let help = format!("{name}s go from 1 to {}; the `board` format counts from 0", last + 1);
+    Err(line.locate(number.text, Error::input(cause).with_help(help)))
+}
+
+impl Reader for PointsReader {
+    fn feed(&mut self, line: &Line) -> Result<()> {
+        let Some(Header { goal, promised, .. }) = self.header else {
+            if tokens(line.text).next().is_some() {
+                self.header = Some(read_header(line)?);
+            }
+            return Ok(());
+        };
+        for pair in numbers(line, line.text, 2 * MAX_PAIRS_IN_A_LINE)?.chunks(2) {
+            let fault =
+                |cause: String, help| Err(line.locate(pair[0].text, Error::input(cause).with_help(help)));
+            let &[row, column] = pair else {
+                return fault(
+                    "this number is not part of a pair".to_owned(),
+                    "write one `row column` on each line",
+                );
+            };
+            if self.points.len() as u64 == promised {
+                return fault(format!("the header promises only {}", counted(promised, "point")), SHAPE);
+            }
+            self.points.push(Point {
+                x: index(line, row, "row", goal.x)?,
+                y: index(line, column, "column", goal.y)?,
+            });
+        }
+        Ok(())
+    }
+
+    fn bytes(&self) -> u64 {
+        size_of_val(self.points.as_slice()) as u64
+    }
+
+    fn bytes_to_finish(&self) -> u64 {
+        3 * self.bytes()
+    }
+
+    fn finish(self: Box<Self>, _: &Titles) -> Result<BoardFile> {
+        let Header { goal, promised, line } =
+            self.header.ok_or_else(|| Error::input("there is no header").with_help(SHAPE))?;
+        if promised != self.points.len() as u64 {
+            let (promised, found) = (counted(promised, "point"), self.points.len());
+            let error = Error::input(format!("the header promises {promised}, but the file has {found}"));
+            return Err(error.at_line(line).with_help(SHAPE));
+        }
+        let builder =
+            self.points.into_iter().fold(Board::builder(goal.x, goal.y), |it, at| it.block(at.x, at.y));
+        builder.build().map(BoardFile::single)
+    }
+}

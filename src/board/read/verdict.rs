@@ -1,0 +1,148 @@
+//! Which reader to believe: the format of a file that several fit, or the error of one that none fits.
+
+use super::lines::Line;
+use super::numbers::{is_separator, tokens};
+use super::titles::Titles;
+use super::{BoardFile, InputFormat};
+use crate::error::{Error, Result};
+
+/// The readers. A format with several layouts has one for each.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Horse,
+    Points,
+    HeadedGrid,
+    BareGrid,
+    Matrix,
+    Directives,
+}
+
+use Shape::*;
+
+impl Shape {
+    pub fn format(self) -> InputFormat {
+        match self {
+            Horse => InputFormat::Horse,
+            Points => InputFormat::Points,
+            HeadedGrid | BareGrid | Matrix => InputFormat::Grid,
+            Directives => InputFormat::Board,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Horse => "horse",
+            Points => "points",
+            HeadedGrid | BareGrid | Matrix => "grid",
+            Directives => "board",
+        }
+    }
+}
+
+struct Failure {
+    shape: Shape,
+    /// The lines that the reader accepted.
+    survived: u64,
+    /// Whether the line that it failed at looks like its format.
+    at_home: bool,
+    error: Error,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    lines: u64,
+    /// Lines that hold more than separators.
+    filled_lines: u64,
+    /// Whether a line held anything but 0, 1 and separators.
+    beyond_binary: bool,
+    fits: Vec<(Shape, BoardFile)>,
+    failures: Vec<Failure>,
+}
+
+impl Outcome {
+    /// Whether no data has come yet.
+    pub fn is_blank(&self) -> bool {
+        self.filled_lines == 0
+    }
+
+    pub fn observe(&mut self, line: &Line) {
+        self.lines += 1;
+        self.filled_lines += u64::from(tokens(line.text).next().is_some());
+        self.beyond_binary =
+            self.beyond_binary || line.text.contains(|c| !is_separator(c) && c != '0' && c != '1');
+    }
+
+    pub fn fails_at(&mut self, line: &Line, shape: Shape, error: Error) {
+        let first = tokens(line.text).next().unwrap_or_default();
+        let is_word = first.len() > 2 && first.bytes().all(|byte| byte.is_ascii_alphabetic());
+        let at_home = match shape {
+            Horse | Points => {
+                first.starts_with(|c: char| c.is_ascii_digit() || c == '-') && self.beyond_binary
+            }
+            HeadedGrid | BareGrid => {
+                !self.beyond_binary || line.text.contains(['.', '#', '*']) && first.len() > 1
+            }
+            Matrix => first.starts_with('['),
+            Directives => is_word,
+        };
+        self.failures.push(Failure { shape, survived: self.lines - 1, at_home, error });
+    }
+
+    pub fn ends(&mut self, shape: Shape, result: Result<BoardFile>) {
+        match result {
+            Ok(file) => self.fits.push((shape, file)),
+            Err(error) => self.failures.push(Failure { shape, survived: self.lines, at_home: false, error }),
+        }
+    }
+
+    pub fn verdict(mut self, titles: &Titles) -> Result<BoardFile> {
+        let fits = |shape| self.fits.iter().any(|(fit, _)| *fit == shape);
+        let several_lines = self.filled_lines > 1;
+        let grid_is_a_candidate = self.failures.iter().any(|failure| failure.shape == BareGrid);
+        let (shape, note) = match self.fits[..] {
+            [] => return Err(self.likeliest_error()),
+            _ if !several_lines && fits(Horse) => (Horse, None),
+            _ if several_lines && (fits(HeadedGrid) || fits(BareGrid)) => {
+                let note = if fits(HeadedGrid) && fits(BareGrid) {
+                    Some("read the first line as the grid's size, not as a row")
+                } else {
+                    fits(Horse).then_some("read this as a grid; `--input-format horse` reads it as `n m x y`")
+                };
+                (if fits(HeadedGrid) { HeadedGrid } else { BareGrid }, note)
+            }
+            // Ragged rows of 0 and 1 are a broken grid, even if their numbers add up to four.
+            [(Horse, _)] if !self.beyond_binary && grid_is_a_candidate && self.filled_lines > 2 => {
+                return Err(self.likeliest_error());
+            }
+            [(only, _)] => (only, None),
+            [(first, _), (second, _), ..] => {
+                let (first, second) = (first.name(), second.name());
+                return Err(Error::input(format!(
+                    "the text fits both the `{first}` and the `{second}` format"
+                ))
+                .with_help(format!("say which: `--input-format {first}` or `--input-format {second}`")));
+            }
+        };
+        let chosen = self.fits.iter().position(|(fit, _)| *fit == shape).expect("the shape fits");
+        let mut file = self.fits.swap_remove(chosen).1;
+        file.notes.splice(0..0, titles.notes(shape != Directives));
+        file.notes.extend(note.map(str::to_owned));
+        Ok(file)
+    }
+
+    /// The complaint of the reader that got farthest.
+    fn likeliest_error(self) -> Error {
+        let one_line = self.filled_lines == 1;
+        let preference = |shape| match shape {
+            Matrix | Directives => 0,
+            HeadedGrid if one_line || !self.beyond_binary => 1,
+            BareGrid if self.beyond_binary => 2,
+            Points if one_line => 2,
+            Horse => 3,
+            Points => 4,
+            HeadedGrid | BareGrid => 5,
+        };
+        let rank = |it: &Failure| (it.survived, it.at_home, preference(it.shape));
+        self.failures.into_iter().max_by_key(rank).expect("there is a reader for every format").error
+    }
+}
