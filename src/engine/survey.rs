@@ -1,0 +1,137 @@
+//! What the estimates need to know about a board, sampled so that planning is quick at any size.
+
+use std::sync::OnceLock;
+
+use crate::arith::binomial;
+use crate::board::{Board, Point};
+use crate::method::exclusion::clusters::Clusters;
+
+/// Anti-diagonals, and points on each, that stand for a sweep's cells.
+const SAMPLE_DIAGONALS: u64 = 16;
+const SAMPLE_POINTS: u64 = 6;
+/// Clusters whose pairs stand for all the pairs.
+const SAMPLE_CLUSTERS: usize = 48;
+/// With more obstacles than this, they are taken to be spread evenly instead of being sorted into clusters.
+const MAX_CLUSTERED: u64 = 4000;
+
+pub struct Survey<'a> {
+    board: &'a Board,
+    pub obstacles: u64,
+    /// An upper bound on the bits of the count.
+    pub bits: f64,
+    /// The points inside the band.
+    pub cells: f64,
+    /// The mean bits of a count, in a sweep from both corners: over all cells, and where the sweeps meet.
+    pub mean_bits: f64,
+    pub frontier_bits: f64,
+    legs: OnceLock<Vec<Leg>>,
+}
+
+/// A pair of clusters, which stands for `weight` such pairs.
+pub struct Leg {
+    pub from: Point,
+    pub down: u64,
+    pub right: u64,
+    pub sources: f64,
+    pub targets: f64,
+    pub weight: f64,
+    /// The binomials in one count of free paths: more than one where the band reflects.
+    pub images: f64,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(board: &'a Board) -> Self {
+        let (goal, obstacles) = (board.goal_point(), board.obstacle_count());
+        let steps = goal.x + goal.y;
+        let at = |part: u64, parts: u64, len: u64| {
+            (u128::from(len) * u128::from(2 * part + 1) / u128::from(2 * parts)) as u64
+        };
+        // The points of a diagonal inside the band, and the mean bits of their counts from the nearer corner.
+        let profile = |diagonal: u64| {
+            let half_up = |lead: i64| ((diagonal as i64 + lead + 1) / 2).max(0) as u64;
+            let first = half_up(board.band().low).max(diagonal.saturating_sub(goal.y));
+            let len = half_up(board.band().high + 1).min(diagonal.min(goal.x) + 1).saturating_sub(first);
+            let bits = (0..SAMPLE_POINTS).map(|part| first + at(part, SAMPLE_POINTS, len)).map(|x| {
+                let (x, y) = (x, diagonal.saturating_sub(x));
+                let from_goal = Point { x: goal.x.saturating_sub(x), y: goal.y.saturating_sub(y) };
+                board.log2_bound(if 2 * diagonal <= steps { Point { x, y } } else { from_goal })
+            });
+            (len as f64, bits.sum::<f64>() / SAMPLE_POINTS as f64)
+        };
+        let samples = (0..SAMPLE_DIAGONALS).map(|part| profile(at(part, SAMPLE_DIAGONALS, steps + 1)));
+        let (cells, bits) = samples.fold((0.0, 0.0), |sum, (len, bits)| (sum.0 + len, sum.1 + len * bits));
+        Self {
+            board,
+            obstacles,
+            bits: board.log2_bound(goal),
+            cells: cells * (steps + 1) as f64 / SAMPLE_DIAGONALS as f64,
+            mean_bits: bits / cells.max(1.0),
+            frontier_bits: profile(steps / 2).1,
+            legs: OnceLock::new(),
+        }
+    }
+
+    /// A sample of the pairs that inclusion–exclusion visits.
+    pub fn legs(&self) -> &[Leg] {
+        self.legs.get_or_init(|| {
+            let (goal, band) = (self.board.goal_point(), self.board.band());
+            let mut legs = Vec::new();
+            let mut push = |from: Point, to: Point, sources: f64, targets: f64, weight: f64| {
+                legs.extend(from.steps_to(to).map(|(down, right)| {
+                    let reflections = 2.0 * (down + right) as f64 / (band.width() + 1) as f64;
+                    let images = if self.board.is_banded() { reflections.max(1.0) } else { 1.0 };
+                    Leg { from, down, right, sources, targets, weight, images }
+                }));
+            };
+            let (sample, weight) = self.sample_clusters();
+            push(Point::START, goal, 1.0, 1.0, 1.0);
+            for (at, &(point, size)) in sample.iter().enumerate() {
+                push(Point::START, point, 1.0, size, weight);
+                push(point, goal, size, 1.0, weight);
+                push(point, point, (size - 1.0) / 2.0, 1.0, weight * size);
+                for &(from, sources) in &sample[..at] {
+                    push(from, point, sources, size, weight * weight);
+                }
+            }
+            legs
+        })
+    }
+
+    /// A point and the size of some clusters, and how many clusters each stands for.
+    fn sample_clusters(&self) -> (Vec<(Point, f64)>, f64) {
+        if self.obstacles > MAX_CLUSTERED {
+            let n = self.board.goal_point().x as f64;
+            let spread = (0..SAMPLE_CLUSTERS).map(|at| {
+                let x = (n * (at as f64 + 0.5) / SAMPLE_CLUSTERS as f64) as u64;
+                // Multiples of the golden ratio are spread evenly.
+                let (span, across) = (self.board.row_span(x), (at as f64 * 0.618).fract());
+                (
+                    Point { x, y: span.start + (span.end.saturating_sub(span.start) as f64 * across) as u64 },
+                    1.0,
+                )
+            });
+            return (spread.collect(), self.obstacles as f64 / SAMPLE_CLUSTERS as f64);
+        }
+        let clusters = Clusters::new(self.board);
+        let count = clusters.groups().len() - 2;
+        let inner = clusters.groups().skip(1).take(count).step_by(count.div_ceil(SAMPLE_CLUSTERS).max(1));
+        let sample: Vec<_> = inner.map(|group| (group[0], group.len() as f64)).collect();
+        let weight = count as f64 / sample.len().max(1) as f64;
+        (sample, weight)
+    }
+
+    /// The binomials that inclusion–exclusion looks up when it takes one point at a time.
+    pub fn lookups(&self) -> f64 {
+        self.legs().iter().map(Leg::lookups).sum()
+    }
+}
+
+impl Leg {
+    pub fn lookups(&self) -> f64 {
+        self.weight * self.sources * self.targets * self.images
+    }
+
+    pub fn bits(&self) -> f64 {
+        binomial::log2_bound(self.down, self.right)
+    }
+}
