@@ -16,6 +16,32 @@ pub const PRIME_BITS: u32 = 50;
 /// A word for each lane: the primes, or residues modulo them.
 pub type Words = [u64; LANES];
 
+/// Like `fearless_simd::dispatch`, but `None` on an instruction set with no fused multiply-add. There
+/// [`FloatLanes`] would be emulated, which is slower than scalar code and takes minutes to compile.
+macro_rules! dispatch_fused {
+    ($backend:expr, $simd:ident => $work:expr) => {
+        match $backend.0 {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            fearless_simd::Level::Avx512($simd) => Some($simd.vectorize(
+                #[inline(always)]
+                || $work,
+            )),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            fearless_simd::Level::Avx2($simd) => Some($simd.vectorize(
+                #[inline(always)]
+                || $work,
+            )),
+            #[cfg(target_arch = "aarch64")]
+            fearless_simd::Level::Neon($simd) => Some($simd.vectorize(
+                #[inline(always)]
+                || $work,
+            )),
+            _ => None,
+        }
+    };
+}
+pub(crate) use dispatch_fused;
+
 /// The instruction set that vector code runs on.
 #[derive(Clone, Copy, Debug)]
 pub struct Backend(pub Level);
@@ -34,9 +60,9 @@ impl Backend {
         fearless_simd::dispatch!(self.0, simd => width_of(simd))
     }
 
-    /// Without a fused multiply-add, [`FloatLanes`] is emulated, and slower than scalar code.
+    /// Whether [`dispatch_fused`] can run here.
     pub fn has_fused_multiply(self) -> bool {
-        cfg!(target_arch = "aarch64") || self.width() >= 4
+        dispatch_fused!(self, _simd => ()).is_some()
     }
 
     /// Every instruction set that this processor has, and the portable form.
@@ -228,7 +254,7 @@ mod tests {
     #[test]
     fn float_products_are_exact_at_the_largest_prime_on_every_backend() {
         for backend in Backend::all() {
-            fearless_simd::dispatch!(backend.0, simd => products_stay_exact(simd));
+            dispatch_fused!(backend, simd => products_stay_exact(simd));
         }
     }
 }

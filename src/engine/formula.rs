@@ -99,11 +99,12 @@ impl Modular {
             let building = Cost::parallel(numbers * 3.5 * NANOSECOND, numbers / 1e5, bytes);
             (Lookup::Table { stride_bits }, building + Cost::serial(serial, 0.0))
         });
-        let (lookup, cost) = tables
-            .filter(|(_, cost)| cost.bytes <= job.memory / 4.0)
-            .fold((Lookup::Direct, direct), |best, it| {
+        let (lookup, cost) = tables.filter(|(_, cost)| cost.bytes <= job.memory / 4.0).fold(
+            (Lookup::Direct, direct),
+            |best, it| {
                 if it.1.seconds_on(1) < best.1.seconds_on(1) { it } else { best }
-            });
+            },
+        );
         Self { lookup, cost: cost + Cost::serial(scanning_seconds(job), 0.0) }
     }
 

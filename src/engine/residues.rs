@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use num_bigint::BigUint;
 
 use super::cost::{Cost, NANOSECOND, product_tree_seconds};
@@ -14,7 +14,7 @@ use super::formula::{Modular, scanning_seconds, stop_bytes};
 use super::sweeps::Shape;
 use super::{Engine, Job, Method, Offer, Outcome};
 use crate::arith::crt::{self, Congruence};
-use crate::arith::lanes::{Backend, FloatLanes, IntegerLanes, LANES, PRIME_BITS, Words};
+use crate::arith::lanes::{Backend, FloatLanes, IntegerLanes, LANES, PRIME_BITS, Words, dispatch_fused};
 use crate::arith::modular::Modulus;
 use crate::arith::natural::Natural;
 use crate::arith::primes::{self, PrimePower};
@@ -166,10 +166,11 @@ impl Route {
             }),
             Self::Lanes => {
                 let stops = Stops::new(board);
-                parallel::map(
-                    threads,
-                    |_| dispatch!(backend.0, simd => exclude(simd, board, &stops, &take, batch_meter)),
-                )
+                parallel::map(threads, |_| {
+                    let done =
+                        dispatch_fused!(backend, simd => exclude(simd, board, &stops, &take, batch_meter));
+                    done.expect("this route is offered only with a fused multiply-add")
+                })
             }
         }
         .concat();

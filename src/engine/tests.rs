@@ -132,7 +132,9 @@ fn every_route_and_backend_gives_the_same_residues() {
         let (board, count) = (sketch.board(), sketch.search());
         let expected = primes.map(|prime| count.residue(&Modulus::new(prime)));
         for backend in Backend::all().into_iter().filter(|_| board.dead_end().is_none()) {
-            for route in [Route::Sweep, Route::Lanes] {
+            for route in
+                backend.has_fused_multiply().then_some(Route::Lanes).into_iter().chain([Route::Sweep])
+            {
                 assert_eq!(route.residues(&board, &primes, backend, Meter::NONE), expected, "{sketch:?}");
             }
         }
