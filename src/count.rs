@@ -122,18 +122,21 @@ impl<'a> Plan<'a> {
     /// # Errors
     /// If a recount disagrees, or a forced [`Engine::U64`](crate::Engine::U64) meets a count beyond 64 bits.
     pub fn run(&self) -> Result<Count> {
-        parallel::with_threads(self.threads(), || self.run_here()).and_then(|count| {
-            if let Some((recount, modulus)) = &self.check {
-                let outcome = parallel::with_threads(recount.estimate.threads, || self.work(recount))?;
-                count.confirm(reduced(outcome, modulus)?, modulus)?;
-            }
-            Ok(count)
-        })
+        self.run_metered(self.options.progress.as_ref().map_or(Meter::NONE, Progress::meter))
+    }
+
+    pub(crate) fn run_metered(&self, meter: Meter) -> Result<Count> {
+        let count = parallel::with_threads(self.threads(), || self.run_here(meter))?;
+        if let Some((recount, modulus)) = &self.check {
+            let outcome = parallel::with_threads(recount.estimate.threads, || self.work(recount, meter))?;
+            count.confirm(reduced(outcome, modulus)?, modulus)?;
+        }
+        Ok(count)
     }
 
     /// Counts on the caller's threads, with no recount.
-    pub(crate) fn run_here(&self) -> Result<Count> {
-        let (outcome, radix) = (self.work(&self.count)?, self.options.radix);
+    pub(crate) fn run_here(&self, meter: Meter) -> Result<Count> {
+        let (outcome, radix) = (self.work(&self.count, meter)?, self.options.radix);
         Ok(match (self.options.modulus, outcome) {
             (Some(modulus), outcome) => Count::new(reduced(outcome, &Modulus::new(modulus))?.into(), radix),
             (None, Outcome::Decimal(number)) => Count(Digits::Decimal(number.to_digits())),
@@ -142,8 +145,7 @@ impl<'a> Plan<'a> {
         })
     }
 
-    pub(crate) fn work(&self, step: &Step) -> Result<Outcome> {
-        let meter = self.options.progress.as_ref().map_or(Meter::NONE, Progress::meter);
+    pub(crate) fn work(&self, step: &Step, meter: Meter) -> Result<Outcome> {
         (step.offer.work)(meter.part(step.estimate.seconds / self.expected_seconds()))
     }
 }

@@ -34,11 +34,24 @@ mod plan;
 
 mod count;
 
+#[cfg(feature = "cli")]
+mod interrupt;
+#[cfg(feature = "cli")]
+mod picture;
+#[cfg(feature = "cli")]
+mod shard;
+
+#[cfg(feature = "cli")]
+mod cli;
+
 #[cfg(test)]
 mod testing;
 
 pub use board::read::{BoardFile, InputFormat};
 pub use board::{Board, BoardBuilder};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as command_line_main;
 pub use count::{Count, count};
 pub use engine::{Engine, Radix};
 pub use error::{Error, ErrorKind, Result};

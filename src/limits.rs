@@ -51,6 +51,12 @@ impl Limits {
         self.memory.min(self.address_space - pool).max(0.0)
     }
 
+    /// The most threads that leave room for `bytes`, and at least one.
+    #[cfg(feature = "cli")]
+    pub fn threads_for(&self, bytes: f64) -> usize {
+        (1..=self.threads).rfind(|&threads| bytes <= self.memory_with(threads)).unwrap_or(1)
+    }
+
     /// Refuses a job, described by `what`, that needs too many `bytes` on one thread or too many `seconds`.
     pub fn admit(&self, what: &str, bytes: f64, seconds: f64) -> Result<()> {
         if bytes > self.memory_with(1) {

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `pawnpath` command.
+
+fn main() -> std::process::ExitCode {
+    pawnpath::command_line_main()
+}

@@ -7,8 +7,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use crate::board::Board;
+use crate::limits::Limits;
 
 pub type Random = Xoshiro256PlusPlus;
+
+pub const ROOMY: Limits = Limits { threads: 1, memory: 1e9, address_space: 1e12 };
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().expect("a whole number"))
@@ -26,6 +29,26 @@ pub fn rounds(usual: u64) -> u64 {
 /// A number below 2^`bits`.
 pub fn random_bits(rng: &mut Random, bits: u64) -> BigUint {
     BigUint::new((0..bits.div_ceil(32)).map(|_| rng.random()).collect()) >> (bits.next_multiple_of(32) - bits)
+}
+
+/// A few random edits of a sample, which reach deeper into a parser than random bytes do.
+pub fn mutated(rng: &mut Random, sample: &[u8]) -> Vec<u8> {
+    const SCRAPS: &str =
+        "0|1|9|-|.|..|,|;| |\t|\n|\r|#|\"|[|]|(|)|^|!|=|/|e|e18|H|S|G|马|\u{feff}|\x1a|9223372036854775807";
+    let (mut bytes, scraps) = (sample.to_vec(), SCRAPS.split('|').collect::<Vec<_>>());
+    for _ in 0..rng.random_range(1..5) {
+        let start = rng.random_range(0..=bytes.len());
+        let end = (start + rng.random_range(0..2) * rng.random_range(0..6)).min(bytes.len());
+        let from = rng.random_range(0..=sample.len());
+        let inserted = match rng.random_range(0..8) {
+            0 => vec![rng.random()],
+            1 | 2 => vec![],
+            3 | 4 => sample[from..rng.random_range(from..=sample.len())].to_vec(),
+            _ => scraps[rng.random_range(0..scraps.len())].into(),
+        };
+        bytes.splice(start..end, inserted);
+    }
+    bytes
 }
 
 /// C(a+b, a) by the multiplicative formula.

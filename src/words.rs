@@ -53,15 +53,24 @@ pub fn quoted(text: &str) -> String {
     format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "..." } else { "" })
 }
 
-/// A long number as its first and last 20 digits and its length.
+/// The first and last 20 digits of a number, or all of a short one.
 #[cfg(feature = "cli")]
-pub fn abbreviated(digits: &str) -> String {
+pub fn ends(digits: &str) -> String {
     const END: usize = 20;
-    if digits.len() <= 3 * END {
+    if digits.len() <= 2 * END {
         return digits.to_owned();
     }
-    let (head, tail) = (&digits[..END], &digits[digits.len() - END..]);
-    format!("{head}...{tail} ({})", counted(digits.len() as u64, "digit"))
+    format!("{}...{}", &digits[..END], &digits[digits.len() - END..])
+}
+
+/// A number, or the ends and the length of one that would not fit in a line.
+#[cfg(feature = "cli")]
+pub fn abbreviated(digits: &str) -> String {
+    const LONGEST: usize = 64;
+    if digits.len() <= LONGEST {
+        return digits.to_owned();
+    }
+    format!("{} ({})", ends(digits), counted(digits.trim_start_matches('-').len() as u64, "digit"))
 }
 
 #[cfg(test)]

@@ -34,7 +34,8 @@ const FINDING_A_PRIME: f64 = 6000.0 * NANOSECOND;
 
 /// Primes whose product is above the count, and a spare.
 pub fn prime_count(board: &Board) -> u64 {
-    (board.log2_bound(board.goal_point()) / BITS_PER_PRIME) as u64 + 2
+    let bits = if board.dead_end().is_some() { 0.0 } else { board.log2_bound(board.goal_point()) };
+    (bits / BITS_PER_PRIME) as u64 + 2
 }
 
 /// The primes below 2^50, from the largest down.

@@ -8,19 +8,17 @@ use super::*;
 use crate::arith::lanes::Backend;
 use crate::arith::natural::Natural;
 use crate::arith::ring::Exact;
-use crate::limits::Limits;
 use crate::method::wavefront::{self, CarrySave, Scalar};
-use crate::testing::{Sketch, rounds, seeded};
+use crate::testing::{ROOMY, Sketch, rounds, seeded};
 use crate::{ErrorKind, Moves, Options, Plan, parallel};
 
 const FORWARD: [(i64, i64); 2] = [(1, 0), (0, 1)];
 const ANY: [(i64, i64); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 const ENGINES: [Engine; 5] =
     [Engine::U64, Engine::Wavefront, Engine::Simd, Engine::Formula, Engine::Residues];
-const ROOMY: Limits = Limits { threads: 1, memory: 1e9, address_space: 1e12 };
 
 fn run(board: &Board, options: &Options) -> Result<BigUint> {
-    Plan::within(board, options, &ROOMY)?.run_here().map(BigUint::from)
+    Plan::within(board, options, &ROOMY)?.run_here(Meter::NONE).map(BigUint::from)
 }
 
 fn assert_engines_give(expected: &BigUint, sketch: &Sketch, options: &Options) {

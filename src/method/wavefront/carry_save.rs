@@ -56,7 +56,7 @@ pub struct Edge {
 impl Edge {
     fn with_room(counts: usize, limbs: usize) -> Self {
         // An odd number of cache lines, so that the counts do not all compete for one set of the cache.
-        let stride = ((limbs + limbs / 8).div_ceil(MAX_LANES) + 1 | 1) * MAX_LANES;
+        let stride = (((limbs + limbs / 8).div_ceil(MAX_LANES) + 1) | 1) * MAX_LANES;
         let words = vec![0; counts * stride + MAX_LANES];
         let start = MAX_LANES - words.as_ptr().addr() / size_of::<u64>() % MAX_LANES;
         Self { words, start, stride, limbs: 0 }

@@ -1,0 +1,137 @@
+//! The board of `count` and `show`: from arguments, a file or a pipe.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use clap::{ValueEnum, ValueHint};
+
+use super::{terminal, values};
+use crate::arith::literal;
+use crate::board::read::{BoardFile, InputFormat};
+use crate::board::{Band, Board, BoardBuilder};
+use crate::error::{Error, Result};
+use crate::limits::Limits;
+use crate::words::counted;
+
+const SHAPE: &str = "give `N M` for the goal, or `N M X Y` for the goal and a horse";
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatName {
+    Auto,
+    Horse,
+    Points,
+    Grid,
+    Board,
+}
+
+#[derive(clap::Args)]
+pub struct BoardArgs {
+    /// The goal N M, and perhaps a horse X Y. Numbers may be written 1e6, 10^6 or 1_000_000
+    #[arg(value_name = "N M [X Y]", allow_negative_numbers = true, conflicts_with_all = ["board", "input_format"])]
+    numbers: Vec<String>,
+    /// Read the board from FILE, or from stdin if it is -
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Board")]
+    board: Option<PathBuf>,
+    /// Add a horse, which blocks its point and the eight that it attacks
+    #[arg(long, value_name = "X,Y", value_parser = values::point, allow_hyphen_values = true, help_heading = "Board")]
+    horse: Vec<(i64, i64)>,
+    /// Block one point
+    #[arg(long, value_name = "X,Y", value_parser = values::point, allow_hyphen_values = true, help_heading = "Board")]
+    block: Vec<(i64, i64)>,
+    /// Keep LO <= x-y <= HI. Either end may be left out
+    #[arg(long, value_name = "LO..HI", value_parser = values::band, allow_hyphen_values = true, help_heading = "Board")]
+    band: Vec<Band>,
+    /// The file's format, where it cannot be told from the text
+    #[arg(long, value_name = "FORMAT", value_enum, ignore_case = true, help_heading = "Board")]
+    input_format: Option<FormatName>,
+}
+
+/// Opens a file, or stdin for `-`, and gives its name for messages.
+pub fn open(path: &Path) -> Result<(String, Box<dyn Read>)> {
+    if path == Path::new("-") {
+        return Ok(("the input".to_owned(), Box::new(io::stdin().lock())));
+    }
+    let name = path.display().to_string();
+    let file = File::open(path)
+        .map_err(|error| Error::io(format!("cannot read {name}"), error).with_help("check the path"))?;
+    Ok((name, Box::new(file)))
+}
+
+impl BoardArgs {
+    /// At least one board.
+    pub fn boards(&self, limits: &Limits) -> Result<Vec<Board>> {
+        let boards = if self.numbers.is_empty() { self.read(limits)? } else { vec![self.puzzle()?] };
+        if self.horse.is_empty() && self.block.is_empty() && self.band.is_empty() {
+            return Ok(boards);
+        }
+        boards.into_iter().map(|board| self.add_to(board)).collect()
+    }
+
+    /// The only board, for a `user` that cannot take several.
+    pub fn single(&self, user: &str, limits: &Limits) -> Result<Board> {
+        <[Board; 1]>::try_from(self.boards(limits)?).map(|[board]| board).map_err(|boards| {
+            let cause = format!("`{user}` takes one board, but the file has {}", boards.len());
+            Error::input(cause).with_help("put each board in a file of its own")
+        })
+    }
+
+    fn puzzle(&self) -> Result<Board> {
+        let number = |text: &String| {
+            literal::integer(text).map_err(|error| match text {
+                _ if Path::new(text).is_file() || text == "-" => {
+                    error.with_help(format!("to read a file, write `--board {text}`"))
+                }
+                _ if text.chars().all(char::is_alphabetic) => {
+                    error.with_help(format!("{SHAPE}; or put a command first, from `--help`"))
+                }
+                _ => error,
+            })
+        };
+        let (n, m, horse) = match self.numbers.iter().map(number).collect::<Result<Vec<_>>>()?[..] {
+            [n, m] => (n, m, None),
+            [n, m, x, y] => (n, m, Some((x, y))),
+            _ => {
+                let cause =
+                    format!("found {}, and not two or four", counted(self.numbers.len() as u64, "number"));
+                return Err(Error::input(cause).with_help(SHAPE));
+            }
+        };
+        BoardBuilder::puzzle(BoardBuilder::side(n)?, BoardBuilder::side(m)?, horse).build()
+    }
+
+    fn read(&self, limits: &Limits) -> Result<Vec<Board>> {
+        if self.board.is_none() && io::stdin().is_terminal() {
+            return Err(Error::input("there is no board").with_help(format!("{SHAPE}, or `--board FILE`")));
+        }
+        let format = match self.input_format {
+            None | Some(FormatName::Auto) => InputFormat::Auto,
+            Some(FormatName::Horse) => InputFormat::Horse,
+            Some(FormatName::Points) => InputFormat::Points,
+            Some(FormatName::Grid) => InputFormat::Grid,
+            Some(FormatName::Board) => InputFormat::Board,
+        };
+        let (name, source) = open(self.board.as_deref().unwrap_or(Path::new("-")))?;
+        let file = BoardFile::read_within(source, format, limits).map_err(|error| error.about(&name))?;
+        file.notes.iter().for_each(|note| terminal::note(note));
+        Ok(file.boards)
+    }
+
+    fn add_to(&self, board: Board) -> Result<Board> {
+        let goal = board.goal_point();
+        let mut builder =
+            self.horse.iter().fold(board.into_builder(), |builder, &(x, y)| builder.horse(x, y));
+        for &(x, y) in &self.block {
+            let point = BoardBuilder::point_within(goal, x, y)?;
+            builder = builder.block(point.x, point.y);
+        }
+        self.band.iter().fold(builder, |builder, band| builder.band(band.low..=band.high)).build()
+    }
+}
+
+/// Tells someone at a terminal why the answer is 0, where that is plain.
+pub fn explain_dead_end(board: &Board) {
+    if let Some(cause) = board.dead_end().filter(|_| terminal::is_watched()) {
+        terminal::note(&format!("there is no path: {cause}"));
+    }
+}

@@ -1,0 +1,50 @@
+//! `pawnpath combine`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::answer::{Answer, AnswerArgs};
+use super::output::Output;
+use super::resources::ResourceArgs;
+use super::{boards, terminal};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::shard::{Complete, ShardFile};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  pawnpath --board points.txt --shard 1/2 -o part-1.json
+  pawnpath --board points.txt --shard 2/2 -o part-2.json
+  pawnpath combine part-*.json --format summary";
+
+#[derive(clap::Args)]
+pub struct CombineArgs {
+    /// Every shard of one count, in any order
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    answer: AnswerArgs,
+    #[command(flatten)]
+    resources: ResourceArgs,
+}
+
+impl CombineArgs {
+    pub fn run(&self) -> Result<()> {
+        let (mut output, limits) = (Output::open(self.answer.output.as_deref())?, self.resources.limits());
+        let start = Instant::now();
+        let read = |path: &PathBuf| {
+            let (name, source) = boards::open(path)?;
+            let file = ShardFile::read(source, &limits).map_err(|error| error.about(&name))?;
+            Ok((name, file))
+        };
+        let shards = Complete::gather(&self.files.iter().map(read).collect::<Result<Vec<_>>>()?)?;
+        let (threads, seconds) = shards.admit(&limits)?;
+        let count =
+            terminal::with_progress(Some(seconds), |_| shards.count(self.answer.format.radix(), threads))?;
+        let seconds = start.elapsed().as_secs_f64();
+        let answer =
+            Answer { count, modulus: None, engine: Engine::Residues, threads, seconds, checked: false };
+        answer.write(self.answer.format, &mut output)?;
+        output.finish()
+    }
+}

@@ -1,0 +1,160 @@
+//! `pawnpath [count]`.
+
+use std::time::Instant;
+
+use clap::ValueEnum;
+
+use super::answer::{Answer, AnswerArgs, Format};
+use super::boards::{self, BoardArgs};
+use super::output::Output;
+use super::resources::ResourceArgs;
+use super::{explain, terminal, values};
+use crate::board::Board;
+use crate::engine::Engine;
+use crate::engine::residues::Shard;
+use crate::error::{Error, Result};
+use crate::limits::Limits;
+use crate::options::{Moves, Options};
+use crate::plan::Plan;
+use crate::progress::Meter;
+use crate::shard::{self, ShardFile};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  echo 6 6 3 3 | pawnpath                    the puzzle: goal (6,6), horse at (3,3)
+  pawnpath 1e7 1e7 4e6 4.1e6 -o count.txt    six million digits
+  pawnpath --board maze.txt --mod 1e9+7      a judge's file, modulo a prime
+  pawnpath 1e6 1e6 --band 0.. --format summary
+                                             the millionth Catalan number
+  pawnpath 8 8 --moves any                   walks in all four directions";
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MovesName {
+    Forward,
+    Any,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EngineName {
+    Auto,
+    U64,
+    Wavefront,
+    Simd,
+    Formula,
+    Residues,
+}
+
+#[derive(clap::Args)]
+pub struct CountArgs {
+    #[command(flatten)]
+    board: BoardArgs,
+    /// Step down and right, or in any direction without visiting a point twice
+    #[arg(long, value_enum, ignore_case = true, default_value = "forward", help_heading = "Board")]
+    moves: MovesName,
+    /// Count modulo M, prime or not, from 1 to 2^63-1
+    #[arg(long = "mod", value_name = "M", value_parser = values::modulus, allow_negative_numbers = true, help_heading = "Count")]
+    modulus: Option<u64>,
+    /// Force an engine, instead of the one expected to be fastest
+    #[arg(long, value_enum, ignore_case = true, default_value = "auto", help_heading = "Count")]
+    engine: EngineName,
+    /// Recount another way, and print the count only if both agree
+    #[arg(long, help_heading = "Count")]
+    check: bool,
+    /// Count nothing: print the engine, why, and the expected digits, time and memory
+    #[arg(long, help_heading = "Count")]
+    explain: bool,
+    /// Do part I of K, and write it as a small file for `combine`
+    #[arg(long, value_name = "I/K", value_parser = values::shard, help_heading = "Count")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    answer: AnswerArgs,
+    #[command(flatten)]
+    resources: ResourceArgs,
+}
+
+impl CountArgs {
+    pub fn run(&self) -> Result<()> {
+        let path = self.answer.output.as_deref();
+        if self.explain && path.is_some() {
+            terminal::note("`--explain` leaves the file of `-o` alone");
+        }
+        let (mut output, limits) = (Output::open(path.filter(|_| !self.explain))?, self.resources.limits());
+        match self.shard {
+            Some(shard) => self.count_shard(shard, &limits, &mut output)?,
+            None => self.count_boards(&self.board.boards(&limits)?, &limits, &mut output)?,
+        }
+        output.finish()
+    }
+
+    fn options(&self) -> Options {
+        let moves = match self.moves {
+            MovesName::Forward => Moves::Forward,
+            MovesName::Any => Moves::Any,
+        };
+        let engine = match self.engine {
+            EngineName::Auto => None,
+            EngineName::U64 => Some(Engine::U64),
+            EngineName::Wavefront => Some(Engine::Wavefront),
+            EngineName::Simd => Some(Engine::Simd),
+            EngineName::Formula => Some(Engine::Formula),
+            EngineName::Residues => Some(Engine::Residues),
+        };
+        let (modulus, radix, check) = (self.modulus, self.answer.format.radix(), self.check);
+        Options { moves, engine, modulus, radix, check, ..Options::default() }
+    }
+
+    fn explain(&self, plan: &Plan, output: &mut Output) -> Result<()> {
+        output.line(&if self.answer.format == Format::Json {
+            explain::json(plan)
+        } else {
+            explain::text(plan)
+        })
+    }
+
+    fn count_boards(&self, boards: &[Board], limits: &Limits, output: &mut Output) -> Result<()> {
+        let options = self.options();
+        let name = |at: usize, error: Error| {
+            if boards.len() > 1 { error.about(format!("board {}", at + 1)) } else { error }
+        };
+        let plan = |at: usize| Plan::within(&boards[at], &options, limits).map_err(|error| name(at, error));
+        // Every board is admitted before the first is counted. Their plans are not kept, as there may be a million.
+        let first = plan(0)?;
+        let later = (1..boards.len()).map(|at| Ok(plan(at)?.expected_seconds())).sum::<Result<f64>>()?;
+        let seconds = first.expected_seconds() + later;
+        limits.admit("counting all the boards", 0.0, seconds)?;
+        let mut plans = [Ok(first)].into_iter().chain((1..boards.len()).map(plan));
+        if self.explain {
+            return plans.try_for_each(|plan| self.explain(&plan?, output));
+        }
+        if let [only] = boards {
+            boards::explain_dead_end(only);
+        }
+        terminal::with_progress(Some(seconds), |meter| {
+            plans.enumerate().try_for_each(|(at, plan)| {
+                let (plan, start) = (plan?, Instant::now());
+                let count = plan
+                    .run_metered(meter.part(plan.expected_seconds() / seconds))
+                    .map_err(|error| name(at, error))?;
+                let (engine, threads, seconds) =
+                    (plan.engine(), plan.threads(), start.elapsed().as_secs_f64());
+                let answer =
+                    Answer { count, modulus: self.modulus, engine, threads, seconds, checked: self.check };
+                answer.write(self.answer.format, output)
+            })
+        })
+    }
+
+    fn count_shard(&self, shard: Shard, limits: &Limits, output: &mut Output) -> Result<()> {
+        if matches!(self.answer.format, Format::Hex | Format::Summary) {
+            return Err(Error::input("a shard is always a JSON file")
+                .with_help("give `--format` to `combine` instead"));
+        }
+        let board = self.board.single("--shard", limits)?;
+        let plan = shard::plan(&board, &self.options(), limits, shard)?;
+        if self.explain {
+            return self.explain(&plan, output);
+        }
+        let compute = |meter: Meter| ShardFile::compute(&board, &plan, shard, meter);
+        output.line(&terminal::with_progress(Some(plan.expected_seconds()), compute)?.to_json())
+    }
+}

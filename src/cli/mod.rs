@@ -1,0 +1,125 @@
+//! The command line: a file for each command, and the only code that prints.
+
+mod answer;
+mod boards;
+mod combine;
+mod count;
+mod explain;
+mod output;
+mod resources;
+mod show;
+mod terminal;
+mod values;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::interrupt;
+use output::Output;
+
+/// Raised only if a JSON field changes its meaning or goes away.
+const JSON_SCHEMA: u32 = 1;
+
+const WELCOME: &str = "\
+pawnpath counts the paths of a pawn that walks down or right from (0,0) to (N,M).
+
+  pawnpath 6 6 3 3                     the paths to (6,6), past a horse at (3,3)
+  pawnpath show 6 6 3 3                the count at each point
+  pawnpath 1e6 1e6 --format summary    a count with 602,057 digits
+  pawnpath --board maze.txt            a board from a file
+  pawnpath verify                      check a catalogue of binomial identities
+  pawnpath stress                      test big-number arithmetic
+
+`pawnpath --help` has the rest.
+";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  source <(pawnpath completions bash)
+  pawnpath completions fish > ~/.config/fish/completions/pawnpath.fish";
+
+/// Count the paths of a pawn that walks down or right from (0,0) to (N,M), exactly
+#[derive(Parser)]
+#[command(name = "pawnpath", version, args_conflicts_with_subcommands = true, max_term_width = 110)]
+#[command(after_help = count::EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    count: count::CountArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Count the paths on a board (the default)
+    #[command(after_help = count::EXAMPLES)]
+    Count(count::CountArgs),
+    /// Show a board's table of counts, or draw a heat map of its paths
+    #[command(after_help = show::EXAMPLES)]
+    Show(show::ShowArgs),
+    /// Join the files that --shard wrote into one count
+    #[command(after_help = combine::EXAMPLES)]
+    Combine(combine::CombineArgs),
+    /// Print a shell's completion script
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
+    Completions {
+        /// The shell that will load the script
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command that ran to its end came out.
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Passed,
+    Failed,
+}
+
+/// Runs the `pawnpath` command. It is public only for `main.rs`, and is no part of the library's interface.
+pub fn main() -> ExitCode {
+    interrupt::survive_file_size_limit();
+    let result = match Cli::try_parse() {
+        Ok(_) if std::env::args_os().len() == 1 && std::io::stdin().is_terminal() => print(WELCOME),
+        Ok(Cli { command, count }) => run(command.unwrap_or(Command::Count(count))),
+        Err(help) if !help.use_stderr() => print(&help.render().ansi().to_string()),
+        Err(usage) => usage.exit(),
+    };
+    ExitCode::from(match result {
+        Ok(Verdict::Passed) => 0,
+        Ok(Verdict::Failed) => 1,
+        Err(error) if output::is_closed_pipe(&error) => 0,
+        Err(error) => {
+            terminal::report(&error);
+            exit_code(&error)
+        }
+    })
+}
+
+fn exit_code(error: &Error) -> u8 {
+    match error.kind() {
+        ErrorKind::Check => 1,
+        ErrorKind::Input | ErrorKind::Unsupported | ErrorKind::Memory | ErrorKind::Time => 2,
+        ErrorKind::Io => 3,
+    }
+}
+
+fn run(command: Command) -> Result<Verdict> {
+    match command {
+        Command::Count(args) => args.run()?,
+        Command::Show(args) => args.run()?,
+        Command::Combine(args) => args.run()?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "pawnpath", &mut script);
+            return print(&String::from_utf8_lossy(&script));
+        }
+    }
+    Ok(Verdict::Passed)
+}
+
+fn print(text: &str) -> Result<Verdict> {
+    Output::open(None)?.styled(text).map(|()| Verdict::Passed)
+}

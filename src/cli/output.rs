@@ -1,0 +1,174 @@
+//! Where results go: stdout, or a file that is replaced whole or not at all.
+
+use std::error::Error as _;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use tempfile::NamedTempFile;
+
+use super::terminal;
+use crate::error::{Error, Result};
+use crate::interrupt::{self, Guard};
+
+/// Output is held back up to these, so that a run that fails early prints nothing.
+const HELD_BYTES: usize = 1 << 20;
+const HELD_TIME: Duration = Duration::from_millis(500);
+/// The most symbolic links that are followed, as in Linux.
+const MAX_LINKS: usize = 40;
+
+pub struct Output {
+    sink: Sink,
+    name: String,
+    held: Vec<u8>,
+    last_flush: Instant,
+}
+
+enum Sink {
+    Stdout,
+    /// A device or a pipe, which cannot be replaced.
+    Direct(File),
+    /// The draft is made at the first write, so that a job killed before then leaves nothing behind.
+    Replace {
+        target: PathBuf,
+        draft: Option<(NamedTempFile, Guard)>,
+    },
+}
+
+impl Output {
+    /// Fails now if `path` could not be written later.
+    pub fn open(path: Option<&Path>) -> Result<Self> {
+        let path = path.filter(|path| *path != Path::new("-"));
+        let name = path.map_or("the output".to_owned(), |path| path.display().to_string());
+        let sink = path.map_or(Ok(Sink::Stdout), Sink::at).map_err(|error| unwritable(&name, error))?;
+        Ok(Self { sink, name, held: Vec::new(), last_flush: Instant::now() })
+    }
+
+    /// The columns of the terminal that this is, if it is one.
+    pub fn terminal_width(&self) -> Option<usize> {
+        let size =
+            terminal_size::terminal_size_of(io::stdout()).filter(|_| matches!(self.sink, Sink::Stdout));
+        size.map(|(width, _)| width.0.into())
+    }
+
+    pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        let bytes = bytes.as_ref();
+        if self.held.len() + bytes.len() > HELD_BYTES {
+            self.flush()?;
+            return self.sink.write(bytes).map_err(|error| unwritable(&self.name, error));
+        }
+        self.held.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    pub fn line(&mut self, text: &str) -> Result<()> {
+        self.write(text)?;
+        self.write("\n")?;
+        if self.last_flush.elapsed() > HELD_TIME { self.flush() } else { Ok(()) }
+    }
+
+    /// Writes text that has ANSI colours, without them unless a terminal wants them.
+    pub fn styled(&mut self, text: &str) -> Result<()> {
+        let wants_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+        if wants_colour && matches!(self.sink, Sink::Stdout) {
+            self.write(text)?;
+        } else {
+            anstream::adapter::strip_str(text).try_for_each(|plain| self.write(plain))?;
+        }
+        self.flush()
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        let written = self.sink.write(&self.held);
+        self.held.clear();
+        self.last_flush = Instant::now();
+        written.map_err(|error| unwritable(&self.name, error))
+    }
+
+    /// Makes the output final. Without this, a file keeps what it had.
+    pub fn finish(mut self) -> Result<()> {
+        self.flush()?;
+        let Sink::Replace { target, draft: Some((draft, _guard)) } = self.sink else { return Ok(()) };
+        let replaced = draft.as_file().sync_all().and_then(|()| Ok(draft.persist(target)?));
+        replaced.map(drop).map_err(|error| unwritable(&self.name, error))
+    }
+}
+
+impl Sink {
+    fn at(path: &Path) -> io::Result<Self> {
+        let mut target = path.to_owned();
+        for _ in 0..MAX_LINKS {
+            // These name an open file, even when they lead on to a plain one.
+            if ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+                .iter()
+                .any(|special| target.starts_with(special))
+            {
+                return OpenOptions::new().append(true).open(path).map(Self::Direct);
+            }
+            let Ok(link) = fs::read_link(&target) else { break };
+            target = folder_of(&target).join(link);
+        }
+        match OpenOptions::new().append(true).open(&target) {
+            Ok(file) if !file.metadata()?.is_file() => return Ok(Self::Direct(file)),
+            Err(error) if error.kind() != io::ErrorKind::NotFound || !names_a_file(&target) => {
+                return Err(error);
+            }
+            _ => {}
+        }
+        new_draft(&target)?;
+        Ok(Self::Replace { target, draft: None })
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Stdout => {
+                let write = || io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
+                if io::stdout().is_terminal() { terminal::aside(write) } else { write() }
+            }
+            Self::Direct(file) => file.write_all(bytes),
+            Self::Replace { draft: Some((draft, _)), .. } => draft.as_file().write_all(bytes),
+            Self::Replace { target, draft } => draft.insert(new_draft(target)?).0.as_file().write_all(bytes),
+        }
+    }
+}
+
+fn names_a_file(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|name| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// An empty file beside `target`, with its permissions, which is removed unless it is persisted.
+fn new_draft(target: &Path) -> io::Result<(NamedTempFile, Guard)> {
+    interrupt::guarded(|| {
+        let draft = tempfile::Builder::new()
+            .prefix(".pawnpath-")
+            .make_in(folder_of(target), |path| File::create_new(path))?;
+        if let Ok(old) = fs::metadata(target) {
+            // Some file systems have no permissions to keep.
+            let _ = draft.as_file().set_permissions(old.permissions());
+        }
+        let path = draft.path().to_owned();
+        Ok((draft, Box::new(move || drop(fs::remove_file(path)))))
+    })
+}
+
+fn unwritable(name: &str, error: io::Error) -> Error {
+    let help = match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+            "free some space, or write elsewhere"
+        }
+        _ => "give `-o` a file in a folder that exists and can be written",
+    };
+    Error::io(format!("cannot write {name}"), error).with_help(help)
+}
+
+/// Whether the error only means that the reader of our output has had enough.
+pub fn is_closed_pipe(error: &Error) -> bool {
+    let source = error.source().and_then(|source| source.downcast_ref::<io::Error>());
+    source.is_some_and(|source| source.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,23 @@
+//! The ceilings that every heavy command takes.
+
+use std::num::NonZero;
+
+use super::values;
+use crate::limits::Limits;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Resources")]
+pub struct ResourceArgs {
+    /// Use at most T threads [default: all cores]
+    #[arg(long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    threads: Option<NonZero<usize>>,
+    /// Refuse work that needs more, such as 512MB or 2GiB [default: what is free]
+    #[arg(long, value_name = "SIZE", value_parser = values::size)]
+    max_memory: Option<u64>,
+}
+
+impl ResourceArgs {
+    pub fn limits(&self) -> Limits {
+        Limits::detect(self.threads, self.max_memory)
+    }
+}

@@ -1,0 +1,84 @@
+//! The values of options, read for clap.
+
+use std::num::NonZero;
+
+use crate::arith::literal;
+use crate::board::Band;
+use crate::engine::residues::Shard;
+use crate::error::Error;
+
+/// clap puts the message after the option's name and value.
+type Parsed<T> = Result<T, String>;
+
+fn message(error: Error) -> String {
+    error.help().map_or_else(|| error.to_string(), |help| format!("{error}\n  help: {help}"))
+}
+
+pub fn integer(text: &str) -> Parsed<i64> {
+    literal::integer(text.trim()).map_err(message)
+}
+
+pub fn in_range(text: &str, least: u64, most: u64) -> Parsed<u64> {
+    let number = u64::try_from(integer(text)?).ok().filter(|number| (least..=most).contains(number));
+    number.ok_or_else(|| format!("it must be from {least} to {most}"))
+}
+
+pub fn modulus(text: &str) -> Parsed<u64> {
+    in_range(text, 1, i64::MAX as u64)
+}
+
+pub fn threads(text: &str) -> Parsed<NonZero<usize>> {
+    usize::try_from(integer(text)?)
+        .ok()
+        .and_then(NonZero::new)
+        .ok_or_else(|| "it must be at least 1".to_owned())
+}
+
+pub fn point(text: &str) -> Parsed<(i64, i64)> {
+    match text.trim().trim_start_matches('(').trim_end_matches(')').split(',').collect::<Vec<_>>()[..] {
+        [x, y] => Ok((integer(x)?, integer(y)?)),
+        _ => Err("write a point as X,Y, for example 3,4".to_owned()),
+    }
+}
+
+pub fn band(text: &str) -> Parsed<Band> {
+    Band::parse(text).map_err(message)
+}
+
+pub fn shard(text: &str) -> Parsed<Shard> {
+    let (index, count) = text.split_once('/').ok_or("write I/K, for example 3/8")?;
+    let count = in_range(count, 1, u32::MAX.into()).map_err(|why| format!("K is wrong: {why}"))?;
+    let index = in_range(index, 1, count).map_err(|why| format!("I is wrong: {why}"))?;
+    Ok(Shard { index: index as u32, count: count as u32 })
+}
+
+/// `512MB`, `1.5G`, `2GiB` or a number of bytes.
+pub fn size(text: &str) -> Parsed<u64> {
+    let text = text.trim().to_ascii_lowercase();
+    let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let unit = &text[number.len()..];
+    let unit = unit.strip_suffix('b').unwrap_or(unit);
+    let (base, prefix) = unit.strip_suffix('i').map_or((1000f64, unit), |prefix| (1024.0, prefix));
+    let power = ["", "k", "m", "g", "t"].iter().position(|known| *known == prefix);
+    let number = integer(number).map(|whole| whole as f64).ok().or_else(|| number.trim().parse().ok());
+    let bytes = number
+        .zip(power)
+        .map(|(number, power)| number * base.powi(power as i32))
+        .filter(|&bytes| bytes >= 1.0);
+    bytes.map(|bytes| bytes as u64).ok_or_else(|| "write a size such as 512MB or 2GiB".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_take_decimal_and_binary_units() {
+        let sizes =
+            [("512MB", 512_000_000), ("2GiB", 2 << 30), ("1.5 g", 1_500_000_000), ("1e9", 1_000_000_000)];
+        sizes.into_iter().for_each(|(text, bytes)| assert_eq!(size(text), Ok(bytes)));
+        ["", "MB", "0", "-1G", "5 parsecs", "nan"]
+            .into_iter()
+            .for_each(|text| assert!(size(text).is_err(), "{text}"));
+    }
+}

@@ -1,0 +1,227 @@
+//! The share of all paths through each point, as a PNG.
+
+use super::shares;
+use crate::board::{Board, Closure, Point};
+use crate::error::{Error, Result};
+use crate::limits::Limits;
+use crate::progress::Meter;
+use crate::words::grouped;
+
+type Colour = [u8; 3];
+
+/// A large board is scaled down to at most this many pixels, and a small one up to at most that many.
+const SHRUNK_SIDE: u64 = 1250;
+const GROWN_SIDE: u64 = 720;
+/// A thinner picture is stretched.
+const THINNEST: u64 = 64;
+/// From this many pixels a point, points have borders and obstacles have shapes.
+const DETAILED_ZOOM: u64 = 8;
+/// The colour scale covers the shares that occur, but at least one power of ten and at most six.
+const DECADES: (f32, f32) = (1.0, 6.0);
+/// While obstacles are rarer than one in this many pixels, each is drawn as a dot.
+const DOT_RARITY: u64 = 200;
+const NO_PATH: Colour = [22, 22, 28];
+
+/// None of these is on the viridis scale.
+fn closed_colour(closure: Closure) -> Colour {
+    match closure {
+        Closure::Horse => [255, 255, 255],
+        Closure::Attacked => [240, 70, 60],
+        Closure::Blocked => [205, 200, 205],
+        Closure::OutsideBand => [70, 70, 76],
+    }
+}
+
+/// One side of the picture: `group` points make a cell, and a cell is `zoom` pixels.
+#[derive(Clone, Copy)]
+struct Axis {
+    points: u64,
+    group: u64,
+    zoom: u64,
+}
+
+impl Axis {
+    fn new(points: u64, longest: u64) -> Self {
+        let group = longest.div_ceil(SHRUNK_SIDE).min(points / THINNEST).max(1);
+        Self { points, group, zoom: (GROWN_SIDE / longest).max(THINNEST.div_ceil(points)) }
+    }
+
+    fn cells(self) -> u64 {
+        self.points.div_ceil(self.group)
+    }
+
+    fn pixels(self) -> u64 {
+        self.cells() * self.zoom
+    }
+}
+
+pub struct HeatMap<'a> {
+    board: &'a Board,
+    down: Axis,
+    across: Axis,
+    /// The largest share in each cell, so that a lone path shows at any scale.
+    shares: Vec<f32>,
+    decades: f32,
+}
+
+/// The seconds that the map will take, if it fits.
+pub fn admit(board: &Board, limits: &Limits) -> Result<f64> {
+    const PICTURE_BYTES: f64 = 24.0 * (SHRUNK_SIDE * SHRUNK_SIDE) as f64;
+    let (n, m) = board.goal();
+    let (seconds, bytes) = shares::cost((n.max(m) + 1) as f64, (n.min(m) + 1) as f64);
+    let admitted = limits.admit("the heat map", bytes + PICTURE_BYTES + 3.0 * board.bytes(), seconds);
+    admitted.map(|()| seconds).map_err(|error| error.with_help("use a smaller board"))
+}
+
+impl<'a> HeatMap<'a> {
+    pub fn new(board: &'a Board, meter: Meter) -> Self {
+        let (n, m) = board.goal();
+        let [down, across] = [n, m].map(|side| Axis::new(side + 1, n.max(m) + 1));
+        let mut cells = vec![0f32; (down.cells() * across.cells()) as usize];
+        // Rows along the shorter side take less memory.
+        let transposed = (m > n).then(|| board.transposed());
+        let (outer, inner, strides) =
+            if m > n { (across, down, (1, across.cells())) } else { (down, across, (across.cells(), 1)) };
+        shares::for_each_row(transposed.as_ref().unwrap_or(board), meter, |x, shares| {
+            for (y, group) in (0..).zip(shares.chunks(inner.group as usize)) {
+                let cell = &mut cells[(x / outer.group * strides.0 + y * strides.1) as usize];
+                *cell = group.iter().fold(*cell, |most, &share| most.max(share));
+            }
+        });
+        let least = cells.iter().copied().filter(|&share| share > 0.0).fold(1.0, f32::min);
+        Self {
+            board,
+            down,
+            across,
+            shares: cells,
+            decades: (-least.log10()).ceil().clamp(DECADES.0, DECADES.1),
+        }
+    }
+
+    /// How to read the colours.
+    pub fn caption(&self) -> String {
+        let rarest = grouped(10u64.pow(self.decades as u32));
+        format!("the scale is logarithmic, from purple (1 path in {rarest}, or fewer) to yellow (every path)")
+    }
+
+    fn heat(&self, share: f32) -> Colour {
+        let level = 1.0 + share.log10() / self.decades;
+        if share == 0.0 {
+            NO_PATH
+        } else {
+            colorous::VIRIDIS.eval_continuous(level.clamp(0.0, 1.0).into()).into_array()
+        }
+    }
+
+    fn cell_of(&self, point: Point) -> (u64, u64) {
+        (point.x / self.down.group, point.y / self.across.group)
+    }
+
+    /// A colour for each cell, with the obstacles that are smaller than a cell drawn in.
+    fn cell_colours(&self) -> Vec<Colour> {
+        let (columns, group) = (self.across.cells(), self.down.group * self.across.group);
+        let colour = |(at, &share): (u64, &f32)| {
+            let corner = Point { x: at / columns * self.down.group, y: at % columns * self.across.group };
+            let is_outside = share == 0.0 && !self.board.band().contains(corner.lead());
+            if is_outside { closed_colour(Closure::OutsideBand) } else { self.heat(share) }
+        };
+        let mut colours: Vec<Colour> = (0..).zip(&self.shares).map(colour).collect();
+        let index = |(x, y): (u64, u64)| (x * columns + y) as usize;
+        if self.board.obstacle_count() * DOT_RARITY < colours.len() as u64 {
+            let radius = u64::from(self.down.zoom.min(self.across.zoom) == 1);
+            let around = |middle: u64, axis: Axis| {
+                middle.saturating_sub(radius)..axis.cells().min(middle + radius + 1)
+            };
+            for point in self.board.obstacles().filter(|_| !self.is_detailed()) {
+                let ((x, y), closure) =
+                    (self.cell_of(point), self.board.closure(point).unwrap_or(Closure::Blocked));
+                let dot = around(x, self.down).flat_map(|x| around(y, self.across).map(move |y| (x, y)));
+                dot.for_each(|cell| colours[index(cell)] = closed_colour(closure));
+            }
+        } else if !self.is_detailed() {
+            let mut blocked = vec![0u32; colours.len()];
+            self.board.obstacles().for_each(|point| blocked[index(self.cell_of(point))] += 1);
+            for (colour, blocked) in colours.iter_mut().zip(blocked) {
+                *colour = blend(*colour, closed_colour(Closure::Blocked), blocked as f32 / group as f32);
+            }
+        }
+        colours
+    }
+
+    fn is_detailed(&self) -> bool {
+        self.down.zoom.min(self.across.zoom) >= DETAILED_ZOOM
+    }
+
+    /// A pixel of a large point: a border, and a disc for a horse, a cross for its reach or a square for a block.
+    fn detail(&self, ground: Colour, x: u64, y: u64) -> Colour {
+        let (down, across) = (self.down.zoom, self.across.zoom);
+        if x.is_multiple_of(down) || y.is_multiple_of(across) {
+            return blend(ground, NO_PATH, 0.5);
+        }
+        let Some(closure) = self.board.closure(Point { x: x / down, y: y / across }) else { return ground };
+        let [u, v] =
+            [(x, down), (y, across)].map(|(at, zoom)| ((at % zoom) as f32 / zoom as f32 - 0.5).abs());
+        let depth = match closure {
+            Closure::Horse => 0.34 - u.hypot(v),
+            Closure::Attacked => (0.08 - (u - v).abs()).min(0.5 - u - v),
+            Closure::Blocked => 0.36 - u.max(v),
+            Closure::OutsideBand => 1.0,
+        };
+        blend(ground, closed_colour(closure), (depth * down as f32 + 0.5).clamp(0.0, 1.0))
+    }
+
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let (colours, height, width) = (self.cell_colours(), self.down.pixels(), self.across.pixels());
+        let pixel = |x: u64, y: u64| {
+            let ground = colours[(x / self.down.zoom * self.across.cells() + y / self.across.zoom) as usize];
+            if self.is_detailed() { self.detail(ground, x, y) } else { ground }
+        };
+        let pixels: Vec<u8> = (0..height).flat_map(|x| (0..width).flat_map(move |y| pixel(x, y))).collect();
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, width as u32, height as u32);
+        encoder.set_color(png::ColorType::Rgb);
+        let written = encoder.add_text_chunk("Description".to_owned(), self.caption()).and_then(|()| {
+            let mut writer = encoder.write_header()?;
+            writer.write_image_data(&pixels)?;
+            writer.finish()
+        });
+        written.map(|()| file).map_err(|error| Error::io("cannot encode the picture", error.into()))
+    }
+}
+
+fn blend(under: Colour, over: Colour, opacity: f32) -> Colour {
+    std::array::from_fn(|at| {
+        (f32::from(under[at]) * (1.0 - opacity) + f32::from(over[at]) * opacity).round() as u8
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wide_board_is_the_mirror_image_of_a_tall_one() {
+        let tall = Board::builder(2600, 70).block(900, 20).build().unwrap();
+        let wide = tall.transposed();
+        let [tall, wide] = [&tall, &wide].map(|board| HeatMap::new(board, Meter::NONE));
+        let (rows, columns) = (tall.down.cells() as usize, tall.across.cells() as usize);
+        assert!(
+            (0..rows * columns).all(|at| tall.shares[at] == wide.shares[at % columns * rows + at / columns])
+        );
+    }
+
+    #[test]
+    fn one_obstacle_shows_at_every_scale() {
+        for side in [4, 100, 700, 3000] {
+            let board = Board::builder(side, side).block(side / 2, side / 2).build().unwrap();
+            let file = HeatMap::new(&board, Meter::NONE).to_png().unwrap();
+            let mut reader = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();
+            let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+            assert!((360..=SHRUNK_SIDE as u32).contains(&reader.next_frame(&mut pixels).unwrap().width));
+            assert!(
+                pixels.chunks(3).filter(|pixel| *pixel == closed_colour(Closure::Blocked)).count() >= 9,
+                "{side}"
+            );
+        }
+    }
+}
