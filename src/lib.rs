@@ -35,11 +35,15 @@ mod plan;
 mod count;
 
 #[cfg(feature = "cli")]
+mod expr;
+#[cfg(feature = "cli")]
 mod interrupt;
 #[cfg(feature = "cli")]
 mod picture;
 #[cfg(feature = "cli")]
 mod shard;
+#[cfg(feature = "cli")]
+mod verify;
 
 #[cfg(feature = "cli")]
 mod cli;

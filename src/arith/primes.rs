@@ -1,4 +1,4 @@
-//! Word-sized primes: sieving, testing, drawing and factoring.
+//! Primes: sieving, testing, drawing and factoring.
 
 use std::ops::Range;
 
@@ -50,6 +50,26 @@ pub fn is_prime(number: u64) -> bool {
         let squares = std::iter::successors(Some(start), |&value| Some(modulus.times(value, value)));
         start == 1 || squares.take(twos as usize).any(|value| value == number - 1)
     })
+}
+
+/// Exact for a word. Above that, a composite passes with a chance under 4^−40: Miller–Rabin with random bases.
+#[cfg(feature = "cli")]
+pub fn is_probable_prime(number: &num_bigint::BigUint) -> bool {
+    use num_bigint::BigUint;
+    const ROUNDS: usize = 40;
+
+    if let Ok(word) = u64::try_from(number) {
+        return is_prime(word);
+    }
+    let last = number - 1u8;
+    let twos = last.trailing_zeros().unwrap_or(0);
+    number.is_odd()
+        && (0..ROUNDS).all(|_| {
+            let random = BigUint::new((0..number.bits() / 32 + 4).map(|_| rand::random()).collect());
+            let start = (random % &last + 1u8).modpow(&(&last >> twos), number);
+            let squares = std::iter::successors(Some(start.clone()), |value| Some(value * value % number));
+            start == BigUint::ONE || squares.take(twos as usize).any(|value| value == last)
+        })
 }
 
 /// A random prime between 2^61 and 2^62, and so above N+M for every board.

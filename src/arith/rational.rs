@@ -12,6 +12,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::gcd::gcd;
 use super::natural::{Decimal, Natural};
+use crate::words;
 
 /// Each number has one form: the first of these that can hold it, in lowest terms.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,7 +69,11 @@ impl Rational {
     }
 
     pub fn is_negative(&self) -> bool {
-        self.numerator().is_negative()
+        if let Word(word) = self { *word < 0 } else { self.numerator().is_negative() }
+    }
+
+    pub fn is_odd(&self) -> bool {
+        self.is_integer() && self.numerator().is_odd()
     }
 
     /// The bits that it takes to store.
@@ -80,9 +85,21 @@ impl Rational {
         }
     }
 
+    /// log2 of the numerator times the denominator, which a power multiplies. Zero has none.
+    pub fn log2_size(&self) -> f64 {
+        let log2 =
+            |number: &BigInt| number.abs().to_u64().map_or(number.bits() as f64, |word| (word as f64).log2());
+        log2(&self.numerator()) + log2(self.denominator())
+    }
+
+    /// For a message: the ends and the length of a long numerator or denominator.
+    pub fn abbreviated(&self) -> String {
+        self.to_string().split('/').map(words::abbreviated).collect::<Vec<_>>().join("/")
+    }
+
     pub fn negated(self) -> Self {
         match self {
-            Word(word) => (-BigInt::from(word)).into(),
+            Word(word) => Word(0).minus(&Word(word)),
             Whole(number) => (-number).into(),
             Fraction(parts) => Fraction(Box::new((-parts.0, parts.1))),
         }
@@ -101,6 +118,14 @@ impl Rational {
                 let cancelled = common_factor(&above, &shared);
                 Self::in_lowest_terms(above / &cancelled, product(&own, &(other.denominator() / cancelled)))
             }
+        }
+    }
+
+    pub fn minus(self, other: &Self) -> Self {
+        match (self, other) {
+            (Word(a), Word(b)) => a.checked_sub(*b).map_or_else(|| (BigInt::from(a) - b).into(), Word),
+            (Whole(a), Whole(b)) => (a - b).into(),
+            (this, _) => other.clone().negated().plus(&this),
         }
     }
 
@@ -206,9 +231,10 @@ mod tests {
         for ((a, b), (c, d)) in pairs().flat_map(|left| pairs().map(move |right| (left, right))) {
             let (x, y) = (fraction(a, b), fraction(c, d));
             assert_eq!(x.clone().plus(&y), fraction(&(a * d + c * b), &(b * d)));
+            assert_eq!(x.clone().minus(&y), fraction(&(a * d - c * b), &(b * d)));
             assert_eq!(x.times(&y), fraction(&(a * c), &(b * d)));
             assert_eq!(x.over(&y), (!c.is_zero()).then(|| fraction(&(a * d), &(b * c))));
-            assert_eq!(x < y, x.clone().plus(&y.negated()).is_negative());
+            assert_eq!(x < y, x.clone().minus(&y).is_negative());
             assert_eq!(x.pow(5), fraction(&a.pow(5), &b.pow(5)));
         }
     }

@@ -2,14 +2,17 @@
 
 mod answer;
 mod boards;
+mod cases;
 mod combine;
 mod count;
+mod eval;
 mod explain;
 mod output;
 mod resources;
 mod show;
 mod terminal;
 mod values;
+mod verify;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -63,6 +66,12 @@ enum Command {
     /// Join the files that --shard wrote into one count
     #[command(after_help = combine::EXAMPLES)]
     Combine(combine::CombineArgs),
+    /// Print the exact value of an expression, or a sequence as an OEIS b-file
+    #[command(after_help = eval::EXAMPLES)]
+    Eval(eval::EvalArgs),
+    /// Check binomial identities, or find the first counterexample
+    #[command(after_help = verify::EXAMPLES)]
+    Verify(verify::VerifyArgs),
     /// Print a shell's completion script
     #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions {
@@ -76,6 +85,26 @@ enum Command {
 enum Verdict {
     Passed,
     Failed,
+}
+
+impl Verdict {
+    /// A failed check stays one, even if nobody read its report to the end.
+    fn after(self, reporting: Result<()>) -> Result<Self> {
+        match reporting {
+            Err(error) if self == Self::Passed || !output::is_closed_pipe(&error) => Err(error),
+            _ => Ok(self),
+        }
+    }
+}
+
+/// How a check reports.
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum ReportFormat {
+    /// For people
+    #[default]
+    Text,
+    /// One object a line
+    Json,
 }
 
 /// Runs the `pawnpath` command. It is public only for `main.rs`, and is no part of the library's interface.
@@ -111,6 +140,8 @@ fn run(command: Command) -> Result<Verdict> {
         Command::Count(args) => args.run()?,
         Command::Show(args) => args.run()?,
         Command::Combine(args) => args.run()?,
+        Command::Eval(args) => args.run()?,
+        Command::Verify(args) => return args.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "pawnpath", &mut script);

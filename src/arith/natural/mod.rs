@@ -45,6 +45,11 @@ impl Factors {
         self.0.extend(other.0);
     }
 
+    #[cfg(feature = "cli")]
+    pub fn words(&self) -> impl Iterator<Item = u64> {
+        self.0.iter().copied()
+    }
+
     /// Multiplies the factors out, in a balanced tree.
     pub fn product<N: Natural>(&self, meter: Meter) -> N {
         product_tree(&self.0, meter)

@@ -1,0 +1,91 @@
+//! C(r, k) for any rational r, as *Concrete Mathematics* defines it.
+
+use num_bigint::BigUint;
+
+use super::budget::{Budget, integer, magnitude};
+use super::syntax::Operator;
+use crate::arith::binomial;
+use crate::arith::natural::Factors;
+use crate::arith::rational::Rational::{self, Word};
+use crate::error::Result;
+
+/// A binomial is derived from the last one if their indices differ by at most this much in all.
+const NEAR: u64 = 32;
+/// Calls that remember a value, and the longest value that they keep. Together they bound the memory.
+const REMEMBERED_CALLS: usize = 16;
+const REMEMBERED_BITS: u64 = 1 << 21;
+
+/// C(a+b, a).
+#[derive(Clone)]
+struct Known {
+    a: u64,
+    b: u64,
+    value: BigUint,
+}
+
+pub struct Binomials {
+    /// The last value of each call in the text. `None` forbids deriving any binomial from another.
+    last: Option<Vec<Known>>,
+}
+
+impl Binomials {
+    pub fn new(with_shortcuts: bool) -> Self {
+        Self {
+            last: with_shortcuts.then(|| vec![Known { a: 0, b: 0, value: BigUint::ONE }; REMEMBERED_CALLS]),
+        }
+    }
+
+    pub fn get(&mut self, budget: &mut Budget, call: usize, r: &Rational, k: &Rational) -> Result<Rational> {
+        if integer(k, "the lower index of a binomial")?.is_negative() {
+            return Ok(Word(0));
+        }
+        let rest = r.clone().minus(k);
+        match (k, &rest) {
+            _ if r.is_integer() && r.is_negative() && self.last.is_some() => {
+                let reflected = self.get(budget, call, &Word(-1).minus(&rest), k)?;
+                Ok(if k.is_odd() { reflected.negated() } else { reflected })
+            }
+            _ if !r.is_integer() || r.is_negative() => by_definition(budget, r, k),
+            _ if rest.is_negative() => Ok(Word(0)),
+            (&Word(a), &Word(b)) => self.natural(budget, call, a as u64, b as u64).map(Rational::from),
+            _ => by_definition(budget, r, k.min(&rest)),
+        }
+    }
+
+    fn natural(&mut self, budget: &Budget, call: usize, a: u64, b: u64) -> Result<BigUint> {
+        let fresh = || budget.admit(binomial::log2_bound(a, b)).map(|()| binomial::choose::<BigUint>(a, b));
+        let Some(last) = self.last.as_mut().map(|last| &mut last[call % REMEMBERED_CALLS]) else {
+            return fresh();
+        };
+        let is_near = a.abs_diff(last.a) + b.abs_diff(last.b) <= NEAR;
+        let value = if is_near { last.moved_to(a, b) } else { fresh()? };
+        if value.bits() <= REMEMBERED_BITS {
+            (last.a, last.b) = (a, b);
+            last.value.clone_from(&value);
+        }
+        Ok(value)
+    }
+}
+
+impl Known {
+    fn moved_to(&self, a: u64, b: u64) -> BigUint {
+        // The factors that to! has and from! lacks.
+        let gained = |from: u64, to: u64| from + 1..to + 1;
+        let (old, new) = (self.a + self.b, a + b);
+        let above: Factors = gained(old, new).chain(gained(a, self.a)).chain(gained(b, self.b)).collect();
+        let below: Factors = gained(new, old).chain(gained(self.a, a)).chain(gained(self.b, b)).collect();
+        // All the multiplications come first, so every division is exact.
+        let scaled = above.words().fold(self.value.clone(), |value, word| value * word);
+        below.words().fold(scaled, |value, word| value / word)
+    }
+}
+
+/// r(r−1)···(r−k+1) / k!
+fn by_definition(budget: &mut Budget, r: &Rational, k: &Rational) -> Result<Rational> {
+    let (count, mut done) = (magnitude(k), 0);
+    budget.admit(count as f64 * (r.bits() + r.denominator().bits()) as f64)?;
+    Budget::fold(budget, Operator::Times, count, |budget| {
+        done += 1;
+        budget.apply(r.clone().minus(&Word(done - 1)), Operator::Over, &Word(done))
+    })
+}

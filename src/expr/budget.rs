@@ -1,0 +1,120 @@
+//! Arithmetic that is refused, before it starts, if its result would not fit in memory.
+
+use num_traits::ToPrimitive;
+
+use super::syntax::Operator;
+use crate::arith::rational::Rational::{self, Word};
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits::Limits;
+use crate::words;
+
+/// The peak of a product's FFT, or of printing a value, with the operands.
+const BYTES_PER_BIT: f64 = 3.0;
+/// Values shorter than this always fit.
+const SMALL_BITS: f64 = 1e5;
+
+pub struct Budget {
+    pub limits: Limits,
+    /// The values that wait while another is computed.
+    pub held_bits: u64,
+}
+
+pub fn undefined(cause: impl Into<String>) -> Error {
+    Error::input(cause).with_help("correct the expression, or leave this case out with `--for` or `--where`")
+}
+
+/// The value, which `what` needs to be an integer.
+pub fn integer<'a>(value: &'a Rational, what: &str) -> Result<&'a Rational> {
+    if value.is_integer() {
+        Ok(value)
+    } else {
+        Err(undefined(format!("{what} must be an integer, and is {}", value.abbreviated())))
+    }
+}
+
+/// The size of an integer, as far as a word can hold it. Nothing that is counted out that far is ever admitted.
+pub fn magnitude(integer: &Rational) -> u64 {
+    integer.numerator().magnitude().to_u64().unwrap_or(u64::MAX)
+}
+
+impl Budget {
+    /// Refuses a result of this many bits, if it is too many.
+    pub fn admit(&self, bits: f64) -> Result<()> {
+        if bits < SMALL_BITS {
+            return Ok(());
+        }
+        let help = "use smaller numbers, or allow more memory";
+        if bits >= i64::MAX as f64 / 2.0 {
+            return Err(Error::new(ErrorKind::Memory, "a value of over 10^18 digits fits in no memory")
+                .with_help(help));
+        }
+        let bytes = bits * BYTES_PER_BIT + self.held_bits as f64 / 8.0;
+        if bytes <= self.limits.memory {
+            return Ok(());
+        }
+        let what = format!("a value of about {} digits", words::quantity(bits * std::f64::consts::LOG10_2));
+        self.limits.admit(&what, bytes, 0.0).map_err(|error| error.with_help(help))
+    }
+
+    pub fn apply(&self, left: Rational, operator: Operator, right: &Rational) -> Result<Rational> {
+        self.admit((left.bits() + right.bits()) as f64)?;
+        match operator {
+            Operator::Plus => Ok(left.plus(right)),
+            Operator::Minus => Ok(left.minus(right)),
+            Operator::Times => Ok(left.times(right)),
+            Operator::Over => left.over(right).ok_or_else(|| undefined("division by zero")),
+            Operator::Power => self.power(left, integer(right, "an exponent")?),
+        }
+    }
+
+    fn power(&self, base: Rational, exponent: &Rational) -> Result<Rational> {
+        let base = match exponent.is_negative() {
+            true => {
+                base.reciprocal().ok_or_else(|| undefined("division by zero, in a negative power of 0"))?
+            }
+            false => base,
+        };
+        match base {
+            _ if *exponent == Word(0) => Ok(Word(1)),
+            Word(-1) if !exponent.is_odd() => Ok(Word(1)),
+            Word(-1..=1) => Ok(base),
+            _ => {
+                let exponent = magnitude(exponent);
+                if exponent as f64 * base.bits() as f64 >= SMALL_BITS {
+                    self.admit(exponent as f64 * base.log2_size())?;
+                }
+                Ok(base.pow(exponent))
+            }
+        }
+    }
+
+    /// The sum or the product of `count` terms, joined in a balanced tree so that long operands meet seldom.
+    pub fn fold<S: AsMut<Self>>(
+        state: &mut S,
+        operator: Operator,
+        count: u64,
+        mut term: impl FnMut(&mut S) -> Result<Rational>,
+    ) -> Result<Rational> {
+        let mut waiting: Vec<Rational> = Vec::new();
+        for done in 1..=count {
+            let (mut value, budget) = (term(state)?, state.as_mut());
+            let joins = if done == count { waiting.len() } else { done.trailing_zeros() as usize };
+            for earlier in waiting.drain(waiting.len() - joins..).rev() {
+                budget.held_bits -= earlier.bits();
+                value = budget.apply(earlier, operator, &value)?;
+            }
+            if done == count {
+                return Ok(value);
+            }
+            budget.held_bits += value.bits();
+            waiting.push(value);
+        }
+        Ok(Word((operator == Operator::Times).into()))
+    }
+}
+
+impl AsMut<Self> for Budget {
+    fn as_mut(&mut self) -> &mut Self {
+        self
+    }
+}
