@@ -43,6 +43,8 @@ mod picture;
 #[cfg(feature = "cli")]
 mod shard;
 #[cfg(feature = "cli")]
+mod stress;
+#[cfg(feature = "cli")]
 mod verify;
 
 #[cfg(feature = "cli")]

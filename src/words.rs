@@ -46,11 +46,22 @@ fn in_units(amount: f64, units: &[(f64, &str)]) -> String {
 /// A piece of the user's input in backticks: short, and with nothing that a terminal would obey.
 pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 40;
+    let shown = harmless(text.chars().take(LONGEST));
+    format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "..." } else { "" })
+}
+
+/// Another program's output, to follow a message: each line on a new, marked one.
+#[cfg(feature = "cli")]
+pub fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("\n    | {}", harmless(line.replace('\t', "    ").chars()))).collect()
+}
+
+fn harmless(text: impl Iterator<Item = char>) -> String {
     let mut shown = String::new();
-    for c in text.chars().take(LONGEST) {
+    for c in text {
         if c.is_ascii() && !c.is_control() { shown.push(c) } else { shown.extend(c.escape_debug()) }
     }
-    format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "..." } else { "" })
+    shown
 }
 
 /// The first and last 20 digits of a number, or all of a short one.

@@ -10,6 +10,7 @@ mod explain;
 mod output;
 mod resources;
 mod show;
+mod stress;
 mod terminal;
 mod values;
 mod verify;
@@ -72,6 +73,9 @@ enum Command {
     /// Check binomial identities, or find the first counterexample
     #[command(after_help = verify::EXAMPLES)]
     Verify(verify::VerifyArgs),
+    /// Test a big-number library in any language, and shrink what fails
+    #[command(after_help = stress::EXAMPLES)]
+    Stress(stress::StressArgs),
     /// Print a shell's completion script
     #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions {
@@ -142,6 +146,7 @@ fn run(command: Command) -> Result<Verdict> {
         Command::Combine(args) => args.run()?,
         Command::Eval(args) => args.run()?,
         Command::Verify(args) => return args.run(),
+        Command::Stress(args) => return args.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "pawnpath", &mut script);

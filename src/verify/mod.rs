@@ -102,7 +102,7 @@ mod tests {
             let claim = entry.claim();
             assert_eq!(check(&claim, 2).unwrap().counterexample, None, "{}", entry.name);
 
-            // Adds 1 to the last argument of the last call. This shows that the calls matter, as `+ 1` would not.
+            // Adds 2 to the last argument of the last call. This shows that the calls matter, as `+ 1` would not.
             let call = ["C(", "catalan(", "paths("]
                 .iter()
                 .filter_map(|name| entry.equation.rfind(name))
@@ -114,7 +114,7 @@ mod tests {
                 c == ')' && depth == 0
             });
             let (head, tail) = entry.equation.split_at(call + close.unwrap());
-            for equation in [&format!("{head}+1{tail}"), &format!("{head}{tail} + 1")] {
+            for equation in [&format!("{head}+2{tail}"), &format!("{head}{tail} + 1")] {
                 let finding = check(&Claim { equation, ..claim.clone() }, 2).unwrap();
                 assert!(finding.counterexample.is_some(), "{equation}");
             }

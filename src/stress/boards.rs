@@ -1,0 +1,77 @@
+//! Has the library count a board twice: by additions alone, and by multiplications and exact divisions.
+//!
+//! The project's own methods run unchanged, over a ring whose every operation is a request.
+
+use std::sync::{Mutex, PoisonError};
+
+use num_bigint::BigUint;
+use rand::RngExt;
+
+use super::operands::Random;
+use super::request::{Op, Request};
+use crate::arith::ring::{BinomialRing, Semiring};
+use crate::board::Board;
+use crate::method::exclusion::Stops;
+use crate::method::row;
+use crate::progress::Meter;
+
+pub const NEEDED: [Op; 4] = [Op::Add, Op::Sub, Op::Mul, Op::Div];
+
+/// `None` once a request has got no right answer, after which nothing more is sent.
+struct Remote<F>(Mutex<Option<F>>);
+
+impl<F: FnMut(&Request) -> Option<BigUint>> Remote<F> {
+    fn apply(&self, op: Op, a: &BigUint, b: &BigUint) -> BigUint {
+        let mut ask = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let answer = ask.as_mut().and_then(|ask| ask(&Request::new(op, [a.clone(), b.clone()])));
+        ask.take_if(|_| answer.is_none());
+        answer.unwrap_or_default()
+    }
+}
+
+impl<F: FnMut(&Request) -> Option<BigUint> + Send> Semiring for Remote<F> {
+    type Element = BigUint;
+
+    fn zero(&self) -> BigUint {
+        BigUint::ZERO
+    }
+
+    fn one(&self) -> BigUint {
+        BigUint::ONE
+    }
+
+    fn add_to(&self, sum: &mut BigUint, term: &BigUint) {
+        *sum = self.apply(Op::Add, sum, term);
+    }
+
+    fn mul(&self, a: &BigUint, b: &BigUint) -> BigUint {
+        self.apply(Op::Mul, a, b)
+    }
+}
+
+impl<F: FnMut(&Request) -> Option<BigUint> + Send> BinomialRing for Remote<F> {
+    fn sub_from(&self, difference: &mut BigUint, term: &BigUint) {
+        *difference = self.apply(Op::Sub, difference, term);
+    }
+
+    fn choose(&self, a: u64, b: u64) -> BigUint {
+        (1..=a.min(b)).fold(BigUint::ONE, |product, step| {
+            self.apply(Op::Div, &self.mul(&product, &(a.max(b) + step).into()), &step.into())
+        })
+    }
+}
+
+/// Whether the two counts of a random board with a horse match, or `None` if `ask` gave up on the way.
+pub fn counts_match(
+    rng: &mut Random,
+    side: u64,
+    ask: impl FnMut(&Request) -> Option<BigUint> + Send,
+) -> Option<bool> {
+    // Three points from the edge, a horse reaches neither corner.
+    let [n, m] = [(); 2].map(|()| rng.random_range(side / 2..=side).max(6));
+    let [x, y] = [n, m].map(|side| rng.random_range(3..=side as i64 - 3));
+    let (board, ring) = (Board::builder(n, m).horse(x, y).build().ok()?, Remote(Mutex::new(Some(ask))));
+    let by_additions = row::count(&ring, &board, Meter::NONE);
+    let by_products = Stops::new(&board).count(&ring, Meter::NONE);
+    ring.0.into_inner().ok()?.map(|_| by_additions == by_products)
+}

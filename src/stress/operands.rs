@@ -1,0 +1,151 @@
+//! The families of numbers on which big-number code goes wrong. Uniform random bits almost never reach its rare
+//! branches: a carry that runs through every limb, a zero limb, a quotient digit estimated one too high.
+
+use std::iter;
+
+use num_bigint::BigUint;
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+
+use crate::arith::natural::Decimal;
+use crate::arith::rational::Rational;
+
+/// Named, unlike `StdRng`, so that a seed means the same everywhere.
+pub type Random = Xoshiro256PlusPlus;
+
+/// Above this, most operands are runs of ones and zeros.
+const LONG_BITS: u64 = 1 << 16;
+/// The limbs that libraries use, in bits and in decimal digits.
+const BINARY_LIMBS: [u64; 12] = [64, 64, 64, 32, 32, 30, 28, 26, 24, 16, 15, 60];
+const DECIMAL_LIMBS: [u64; 8] = [7, 7, 9, 9, 4, 8, 18, 19];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Base {
+    Two = 2,
+    Ten = 10,
+}
+
+impl Base {
+    /// The most digits that always fit in `bits`.
+    pub fn digits_in(self, bits: u64) -> u64 {
+        if self == Self::Two { bits } else { bits * 3010 / 10_000 }
+    }
+
+    fn power(self, exponent: u64) -> BigUint {
+        match self {
+            Self::Two => BigUint::ONE << exponent,
+            Self::Ten => Rational::Word(10).pow(exponent).numerator().magnitude().clone(),
+        }
+    }
+
+    /// The number with these digits, the least significant first.
+    pub fn number(self, digits: &[u8]) -> BigUint {
+        match self {
+            Self::Two => {
+                let word = |bits: &[u8]| bits.iter().rfold(0, |word, &bit| word << 1 | u32::from(bit));
+                BigUint::new(digits.chunks(32).map(word).collect())
+            }
+            Self::Ten => {
+                let text: String = digits.iter().rev().map(|digit| char::from(b'0' + digit)).collect();
+                Decimal::from_digits(&text).to_binary()
+            }
+        }
+    }
+
+    pub fn top_digit(self) -> u8 {
+        self as u8 - 1
+    }
+
+    fn limb(self, rng: &mut Random) -> u64 {
+        *if self == Self::Two { &BINARY_LIMBS[..] } else { &DECIMAL_LIMBS }
+            .choose(rng)
+            .expect("there are limbs")
+    }
+}
+
+/// A number from 1 to `most`, as likely to have one length as another.
+pub fn log_uniform(rng: &mut Random, most: u64) -> u64 {
+    let least = 1 << rng.random_range(0..=most.max(1).ilog2());
+    rng.random_range(least..=most.clamp(least, 2 * least - 1))
+}
+
+/// Uniform bits below a leading 1.
+pub fn dense(rng: &mut Random, bits: u64) -> BigUint {
+    let words = BigUint::new((0..bits.div_ceil(32)).map(|_| rng.random()).collect());
+    words >> (bits.next_multiple_of(32) - bits) | (BigUint::ONE << bits) >> 1
+}
+
+/// The four forms around base^k, by `form` modulo 4: −1, +0, +1, and ±base^j.
+pub fn near_power(rng: &mut Random, base: Base, k: u64, form: u64) -> BigUint {
+    let power = base.power(k);
+    if form % 4 < 3 {
+        return power + form % 4 - 1u8;
+    }
+    let (j, limb) = (rng.random_range(0..k.max(1)), base.limb(rng));
+    let lesser = base.power(if rng.random() { j } else { j - j % limb });
+    if rng.random() { power + lesser } else { power - lesser }
+}
+
+/// A number of about `bits`, and no more, from any family.
+pub fn shaped(rng: &mut Random, bits: u64) -> BigUint {
+    let is_runs = rng.random_ratio(if bits > LONG_BITS { 7 } else { 3 }, 10);
+    let base = if rng.random_ratio(1, if bits > LONG_BITS { 12 } else { 3 }) { Base::Ten } else { Base::Two };
+    let (limb, mut digits) = (base.limb(rng), base.digits_in(bits));
+    if digits > limb && rng.random() {
+        digits -= digits % limb;
+    }
+    match rng.random_range(0..7) {
+        _ if digits == 0 => dense(rng, bits),
+        _ if is_runs => runs(rng, base, digits, limb),
+        0 => dense(rng, bits),
+        1 => base.power(digits) - 1u8,
+        2 | 3 => {
+            let form = rng.random();
+            near_power(rng, base, digits - 1, form)
+        }
+        _ => corner_limbs(rng, base, digits, limb),
+    }
+}
+
+/// From 8 to 256 runs of the highest digit and of zeros, whatever the length.
+fn runs(rng: &mut Random, base: Base, length: u64, limb: u64) -> BigUint {
+    let count = rng.random_range(8..=16) << rng.random_range(0..=4);
+    let step = if rng.random_ratio(1, 4) { limb } else { 1 };
+    let mut starts: Vec<u64> = (1..count).map(|_| rng.random_range(0..length) / step * step).collect();
+    starts.extend([0, length]);
+    starts.sort_unstable();
+    let mut digits = vec![0; length as usize];
+    for run in starts.windows(2).rev().step_by(2) {
+        digits[run[0] as usize..run[1] as usize].fill(base.top_digit());
+    }
+    base.number(&digits)
+}
+
+/// Limbs that are mostly 0, 1, a half or all but full, repeated in stretches.
+fn corner_limbs(rng: &mut Random, base: Base, length: u64, limb: u64) -> BigUint {
+    let (top, half, longest_stretch) =
+        (base.top_digit(), base as u8 / 2, log_uniform(rng, length / limb / 2));
+    let mut digits = Vec::with_capacity(length as usize);
+    while digits.len() < length as usize {
+        let corners = [
+            (0, 0, 0),
+            (0, 0, 0),
+            (1, 0, 0),
+            (0, 0, half),
+            (top, top, half - 1),
+            (top - 1, top, top),
+            (top, top, top),
+        ];
+        let pattern: Vec<u8> = match corners.get(rng.random_range(0..corners.len() + 2)) {
+            Some(&(low, middle, high)) => {
+                iter::once(low).chain(iter::repeat_n(middle, limb as usize - 2)).chain([high]).collect()
+            }
+            None => (0..limb).map(|_| rng.random_range(0..=top)).collect(),
+        };
+        digits.extend(pattern.repeat(rng.random_range(1..=longest_stretch) as usize));
+    }
+    digits.truncate(length as usize);
+    digits[length as usize - 1] = digits[length as usize - 1].max(1);
+    base.number(&digits)
+}

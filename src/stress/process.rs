@@ -1,0 +1,138 @@
+//! The program under test as a child process, which may crash, hang, stop reading or write without end.
+//!
+//! Each pipe has a thread of its own, so none can block another, and what they hold is bounded.
+
+use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::interrupt::{self, Guard};
+
+/// The end of stderr that is kept.
+const STDERR_BYTES: usize = 4096;
+/// How long a program that has closed its output gets to exit, and its stderr to drain.
+const LAST_WORDS: Duration = Duration::from_millis(500);
+const POLL: Duration = Duration::from_millis(1);
+
+pub enum Reply {
+    Line(String),
+    /// How the program ended.
+    Ended(String),
+    Silence,
+}
+
+pub struct Process {
+    child: Child,
+    requests: SyncSender<Vec<u8>>,
+    answers: Receiver<String>,
+    stderr: Arc<Mutex<Vec<u8>>>,
+    _guard: Guard,
+}
+
+impl Process {
+    /// An answer is cut off after `longest_line` bytes.
+    pub fn start(command: &[OsString], longest_line: u64) -> io::Result<Self> {
+        let mut launcher = Command::new(&command[0]);
+        launcher.args(&command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // In a group of its own, whatever it starts can be killed with it.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut launcher, 0);
+        let (mut child, _guard) = interrupt::guarded(|| {
+            let child = launcher.spawn()?;
+            let id = child.id();
+            Ok((child, Box::new(move || kill_group(id))))
+        })?;
+        let (Some(mut input), Some(output), Some(errors)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            unreachable!("all three are piped");
+        };
+        let ((requests, unsent), (received, answers)) = (mpsc::sync_channel(1), mpsc::sync_channel(1));
+        let process = Self { child, requests, answers, stderr: Arc::default(), _guard };
+        let stderr = Arc::clone(&process.stderr);
+        thread::Builder::new()
+            .spawn(move || unsent.iter().try_for_each(|line: Vec<u8>| input.write_all(&line)))?;
+        thread::Builder::new().spawn(move || read_lines(output, longest_line, &received))?;
+        thread::Builder::new().spawn(move || keep_end(errors, &stderr))?;
+        Ok(process)
+    }
+
+    pub fn ask(&mut self, line: &str, patience: Duration) -> Reply {
+        // This fails only if the program has stopped reading, and the reply will show that.
+        let _ = self.requests.try_send([line.as_bytes(), b"\n"].concat());
+        match self.answers.recv_timeout(patience) {
+            Ok(answer) => Reply::Line(answer),
+            Err(RecvTimeoutError::Timeout) => self.status().map_or(Reply::Silence, Reply::Ended),
+            Err(RecvTimeoutError::Disconnected) => {
+                let status = wait_for(|| self.status());
+                Reply::Ended(status.unwrap_or_else(|| "it closed its output".to_owned()))
+            }
+        }
+    }
+
+    fn status(&mut self) -> Option<String> {
+        self.child.try_wait().ok().flatten().map(|status| status.to_string())
+    }
+
+    /// Ends the program, and returns the end of what it wrote to stderr.
+    pub fn into_stderr(self) -> String {
+        let stderr = Arc::clone(&self.stderr);
+        drop(self);
+        wait_for(|| (Arc::strong_count(&stderr) == 1).then_some(()));
+        String::from_utf8_lossy(&stderr.lock().unwrap_or_else(PoisonError::into_inner)).trim().to_owned()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        kill_group(self.child.id());
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+#[cfg(unix)]
+fn kill_group(leader: u32) {
+    use rustix::process::{Pid, Signal, kill_process_group};
+    if let Some(group) = Pid::from_raw(leader as i32) {
+        let _ = kill_process_group(group, Signal::KILL);
+    }
+}
+
+#[cfg(not(unix))]
+fn kill_group(_leader: u32) {}
+
+fn wait_for<T>(mut event: impl FnMut() -> Option<T>) -> Option<T> {
+    let start = Instant::now();
+    loop {
+        match event() {
+            None if start.elapsed() < LAST_WORDS => thread::sleep(POLL),
+            outcome => return outcome,
+        }
+    }
+}
+
+fn read_lines(output: impl Read, longest_line: u64, received: &SyncSender<String>) -> Option<()> {
+    let mut output = BufReader::with_capacity(1 << 16, output);
+    loop {
+        let mut line = Vec::new();
+        let length = output.by_ref().take(longest_line).read_until(b'\n', &mut line).ok()?;
+        // Half a line before the end is part of a crash, and no answer.
+        (line.ends_with(b"\n") || length as u64 == longest_line).then_some(())?;
+        received.send(String::from_utf8_lossy(line.trim_ascii()).into_owned()).ok()?;
+    }
+}
+
+fn keep_end(mut errors: impl Read, kept: &Mutex<Vec<u8>>) {
+    let mut buffer = [0; STDERR_BYTES];
+    while let Ok(length @ 1..) = errors.read(&mut buffer) {
+        let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+        kept.extend_from_slice(&buffer[..length]);
+        let surplus = kept.len().saturating_sub(STDERR_BYTES);
+        kept.drain(..surplus);
+    }
+}

@@ -1,0 +1,168 @@
+//! Shares one operation's time among its sizes, and knows how long a request should take.
+//!
+//! The order of the lanes comes from a fixed model of cost, so it is the same in every run. The clock only makes a
+//! lane sit out: one that has used its share, or whose requests would take too long.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::operands::Base;
+use super::request::{Op, Request};
+use super::workload::{Sizes, Stream};
+
+/// The shares of an operation's time. The large sizes are the five top doublings.
+const LARGE_SHARE: f64 = 0.5;
+const SMALL_SHARE: f64 = 0.28;
+const SWEEP_SHARES: [(Base, f64); 2] = [(Base::Two, 0.15), (Base::Ten, 0.07)];
+const LARGE_LANES: usize = 5;
+pub const LEAST_BITS: u64 = 64;
+/// The usual size of a sweep's request.
+const SWEEP_BITS: u64 = 4096;
+/// Twice the size is taken to cost this many times as much, as in schoolbook arithmetic.
+const GROWTH: f64 = 4.0;
+
+struct Lane {
+    stream: Stream,
+    /// `None` for a sweep, whose requests are all short.
+    bits: Option<u64>,
+    share: f64,
+    /// In the model: what one request costs for its share, and when the next is due.
+    stride: f64,
+    due: f64,
+    turns: u32,
+    spent: f64,
+}
+
+pub struct Track {
+    pub op: Op,
+    /// Sizes in rising order, and then the sweeps.
+    lanes: Vec<Lane>,
+    /// The seconds that the lanes' shares are shares of.
+    allowance: f64,
+    /// No size is tried whose requests are expected to take longer.
+    longest_request: f64,
+    /// By the doubling that a request's size is in, the longest that a right answer has taken.
+    slowest: BTreeMap<u32, f64>,
+    pub spent: f64,
+}
+
+fn doubling(bits: u64) -> u32 {
+    bits.max(LEAST_BITS).next_power_of_two().ilog2()
+}
+
+impl Track {
+    pub fn new(op: Op, seed: u64, max_bits: u64, seconds: f64) -> Self {
+        let sizes: Vec<u64> = (doubling(0)..=doubling(max_bits)).map(|log| max_bits.min(1 << log)).collect();
+        let small = sizes.len().saturating_sub(LARGE_LANES);
+        let share = |at| {
+            if at < small { SMALL_SHARE / small as f64 } else { LARGE_SHARE / (sizes.len() - small) as f64 }
+        };
+        let by_size = sizes.iter().enumerate().map(|(at, &bits)| (Sizes::UpTo(bits), Some(bits), share(at)));
+        let sweeps = SWEEP_SHARES.map(|(base, share)| (Sizes::Sweep(base, max_bits), None, share));
+        let lane = |(at, (sizes, bits, share)): (usize, (Sizes, Option<u64>, f64))| {
+            let size = bits.unwrap_or(SWEEP_BITS.min(max_bits)) as f64;
+            // In round trips through the pipes.
+            let stride = (1.0 + size / 2000.0 * (1.0 + size / 5e5).sqrt()) / share;
+            Lane {
+                stream: Stream::new(seed, op, at, sizes),
+                bits,
+                share,
+                stride,
+                due: stride / 2.0,
+                turns: 0,
+                spent: 0.0,
+            }
+        };
+        let lanes = by_size.chain(sweeps).enumerate().map(lane).collect();
+        Self {
+            op,
+            lanes,
+            allowance: seconds,
+            longest_request: seconds / 2.0,
+            slowest: BTreeMap::new(),
+            spent: 0.0,
+        }
+    }
+
+    /// The next request and its lane, which must then be charged.
+    pub fn draw(&mut self) -> (usize, Request) {
+        loop {
+            let has_time = |lane: &Lane| lane.spent <= lane.share * self.allowance;
+            let open = (0..self.lanes.len()).filter(|&at| has_time(&self.lanes[at]) && self.is_in_reach(at));
+            match open.min_by(|&a, &b| self.lanes[a].due.total_cmp(&self.lanes[b].due)) {
+                Some(at) => return (at, self.lanes[at].stream.draw()),
+                None => self.allowance *= 1.1,
+            }
+        }
+    }
+
+    /// A size opens once the one below it has given a right answer, quickly enough.
+    fn is_in_reach(&self, at: usize) -> bool {
+        let mean = |lane: &Lane| lane.spent / f64::from(lane.turns.max(1));
+        if at == 0 || self.lanes[at].turns > 0 || self.lanes[at].bits.is_none() {
+            return true;
+        }
+        let (below, round_trip) = (&self.lanes[at - 1], mean(&self.lanes[0]));
+        below.turns > 0
+            && below.bits.is_some_and(|bits| self.slowest.contains_key(&doubling(bits)))
+            && GROWTH * (mean(below) - round_trip) <= self.longest_request
+    }
+
+    /// Charges a lane for all that its request took: making it, answering it and judging it.
+    pub fn charge(&mut self, lane: usize, took: Duration) {
+        let lane = &mut self.lanes[lane];
+        (lane.turns, lane.due) = (lane.turns.saturating_add(1), lane.due + lane.stride);
+        lane.spent += took.as_secs_f64();
+        self.spent += took.as_secs_f64();
+    }
+
+    pub fn note_answer(&mut self, request: &Request, took: Duration) {
+        let slowest = self.slowest.entry(doubling(request.bits())).or_default();
+        *slowest = slowest.max(took.as_secs_f64());
+    }
+
+    /// The longest that requests of this size have taken, or that the next smaller ones suggest.
+    pub fn usual_time(&self, request: &Request) -> Duration {
+        let own = doubling(request.bits());
+        let scaled = self
+            .slowest
+            .range(..=own)
+            .rev()
+            .take(2)
+            .map(|(&log, time)| time * GROWTH.powi((own - log) as i32));
+        Duration::from_secs_f64(scaled.fold(0.0, f64::max))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The sizes of a second's requests, on a simulated clock, each with the seconds that it took.
+    fn simulate(seconds_for: impl Fn(f64) -> f64) -> Vec<(u64, f64)> {
+        let (mut track, mut log) = (Track::new(Op::Shr, 1, 1 << 18, 1.0), Vec::new());
+        while track.spent < 1.0 {
+            let (lane, request) = track.draw();
+            let took = Duration::from_secs_f64(seconds_for(request.bits() as f64));
+            track.note_answer(&request, took);
+            track.charge(lane, took);
+            log.push((request.bits(), took.as_secs_f64()));
+        }
+        log
+    }
+
+    #[test]
+    fn the_largest_sizes_get_about_half_of_the_time() {
+        let log = simulate(|bits| 2e-4 + bits * 3e-8);
+        let large: f64 = log.iter().filter(|(bits, _)| *bits > 1 << 13).map(|(_, seconds)| seconds).sum();
+        assert!((0.4..0.6).contains(&large), "{large}");
+        assert_eq!(log.iter().map(|(bits, _)| *bits).max(), Some(1 << 18));
+    }
+
+    #[test]
+    fn a_slow_operation_stops_short_but_starts_with_the_same_requests() {
+        let (quick, slow) = (simulate(|_| 1e-3), simulate(|bits| 1e-4 + bits * bits * 1e-10));
+        assert!(slow.iter().all(|(_, seconds)| *seconds < 1.0));
+        assert!(quick.iter().zip(&slow).take(100).all(|(quick, slow)| quick.0 == slow.0));
+    }
+}

@@ -1,0 +1,149 @@
+//! Makes a failing request smaller and plainer, by edits to its digits that keep it failing.
+
+use std::time::Instant;
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+use super::operands::Base;
+use super::request::{Op, Request};
+
+/// Longer numbers are edited in binary only, as each conversion to decimal would take too long.
+const DECIMAL_BITS: u64 = 1 << 16;
+/// Digits are cut from the middle of a number only in blocks of this share of it, or more.
+const MIDDLE_BLOCKS: usize = 32;
+
+/// The numbers that are edited: the operands, or a division's quotient, divisor and remainder.
+#[derive(Clone, Copy, PartialEq)]
+enum View {
+    Operands,
+    Quotient,
+}
+
+#[derive(Clone, Copy)]
+enum Edit {
+    CutTop,
+    Cut(usize),
+    Fill(usize, u8),
+}
+
+struct Search<F> {
+    best: Request,
+    deadline: Instant,
+    fails: F,
+}
+
+/// Calls `fails` only on requests that are simpler than every one for which it has said yes.
+pub fn shrink(request: Request, deadline: Instant, fails: impl FnMut(&Request) -> bool) {
+    let views = [View::Quotient, View::Operands];
+    let views = if matches!(request.op, Op::Div | Op::Rem) { &views } else { &views[1..] };
+    let mut search = Search { best: request, deadline, fails };
+    loop {
+        let before = search.best.clone();
+        // Cutting the ends comes first, since it makes every later try cheaper.
+        for ends_only in [true, false] {
+            for (&view, base) in views.iter().flat_map(|view| [(view, Base::Two), (view, Base::Ten)]) {
+                search.pass(view, base, ends_only);
+            }
+        }
+        if search.best == before {
+            return;
+        }
+    }
+}
+
+/// What shrinking lowers: the length, then the number of runs of equal digits, then the values.
+fn complexity(request: &Request) -> (u64, u64, &[BigUint]) {
+    let runs = |number: &BigUint| {
+        let binary = (number ^ (number >> 1u8)).count_ones();
+        let decimal = || number.to_radix_le(10).chunk_by(u8::eq).count() as u64;
+        if number.bits() > DECIMAL_BITS { binary } else { binary.min(decimal()) }
+    };
+    let operands = &request.operands;
+    (operands.iter().map(BigUint::bits).sum(), operands.iter().map(runs).sum(), operands)
+}
+
+impl<F: FnMut(&Request) -> bool> Search<F> {
+    fn pass(&mut self, view: View, base: Base, ends_only: bool) {
+        if base == Base::Ten && self.best.bits() > DECIMAL_BITS {
+            return;
+        }
+        let mut parts = view.digits(&self.best, base);
+        let longest = |parts: &[Vec<u8>]| parts.iter().map(Vec::len).max().unwrap_or(0);
+        for width in (0..=longest(&parts).next_power_of_two().ilog2()).rev().map(|log| 1 << log) {
+            let blocks = (0..if ends_only { 0 } else { longest(&parts) }).step_by(width).rev();
+            let cuts = blocks.clone().filter(|_| width * MIDDLE_BLOCKS >= longest(&parts)).map(Edit::Cut);
+            let fills = blocks.flat_map(|at| [0, base.top_digit()].map(|digit| Edit::Fill(at, digit)));
+            let edits: Vec<Edit> =
+                [Edit::CutTop, Edit::Cut(0)].into_iter().chain(cuts).chain(fills).collect();
+            // All parts at once keeps a square a square, and a pair balanced.
+            let targets: Vec<_> =
+                std::iter::once(0..parts.len()).chain((0..parts.len()).map(|at| at..at + 1)).collect();
+            for (edit, target) in
+                edits.iter().flat_map(|edit| targets.iter().map(move |target| (edit, target)))
+            {
+                while Instant::now() < self.deadline
+                    && parts[target.clone()].iter().any(|it| edit.changes(it, width))
+                {
+                    let mut edited = parts.clone();
+                    edited[target.clone()].iter_mut().for_each(|digits| edit.apply(digits, width));
+                    if !self.accepts(view.request(self.best.op, &edited, base)) {
+                        break;
+                    }
+                    parts = view.digits(&self.best, base);
+                }
+            }
+        }
+    }
+
+    fn accepts(&mut self, candidate: Request) -> bool {
+        let is_better = candidate.is_valid()
+            && candidate.bits() <= self.best.bits()
+            && complexity(&candidate) < complexity(&self.best)
+            && (self.fails)(&candidate);
+        if is_better {
+            self.best = candidate;
+        }
+        is_better
+    }
+}
+
+impl View {
+    fn digits(self, request: &Request, base: Base) -> Vec<Vec<u8>> {
+        let digits = |number: &BigUint| number.to_radix_le(base as u32);
+        if self == Self::Operands {
+            return request.operands.iter().map(digits).collect();
+        }
+        let (quotient, remainder) = request.operands[0].div_rem(&request.operands[1]);
+        [&quotient, &request.operands[1], &remainder].map(digits).into()
+    }
+
+    fn request(self, op: Op, parts: &[Vec<u8>], base: Base) -> Request {
+        let numbers: Vec<BigUint> = parts.iter().map(|digits| base.number(digits)).collect();
+        match &numbers[..] {
+            [quotient, divisor, remainder] => {
+                Request::new(op, [quotient * divisor + remainder, divisor.clone()])
+            }
+            _ => Request::new(op, numbers),
+        }
+    }
+}
+
+impl Edit {
+    fn block(self, length: usize, width: usize) -> std::ops::Range<usize> {
+        match self {
+            Self::CutTop => length.saturating_sub(width)..length,
+            Self::Cut(at) | Self::Fill(at, _) => at.min(length)..(at + width).min(length),
+        }
+    }
+
+    fn changes(self, digits: &[u8], width: usize) -> bool {
+        let block = &digits[self.block(digits.len(), width)];
+        if let Self::Fill(_, digit) = self { block.iter().any(|&it| it != digit) } else { !block.is_empty() }
+    }
+
+    fn apply(self, digits: &mut Vec<u8>, width: usize) {
+        let block = self.block(digits.len(), width);
+        if let Self::Fill(_, digit) = self { digits[block].fill(digit) } else { drop(digits.drain(block)) }
+    }
+}
