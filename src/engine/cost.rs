@@ -1,6 +1,6 @@
 //! Estimates of time and memory.
 //!
-//! The constants here and in the engines are fitted to the machine of docs/performance.md by `benches/planner.rs`.
+//! The constants here and in the engines are fitted to the machine of docs/performance.md by `benches/planner.py`.
 //! They decide which engine runs and what is refused, never what the answer is.
 
 use std::ops::Add;

@@ -1,1 +1,200 @@
+use rand::RngExt;
+use rand::seq::IndexedRandom;
 
+use super::{BoardFile, InputFormat};
+use crate::board::{Board, Point};
+use crate::error::{ErrorKind, Result};
+use crate::limits::Limits;
+use crate::testing::{ROOMY, Random, Sketch, mutated, rounds, seeded};
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<BoardFile> {
+    BoardFile::read_within(bytes.as_ref(), InputFormat::Auto, &ROOMY)
+}
+
+fn essence(board: &Board) -> ((u64, u64), Vec<Point>) {
+    (board.goal(), board.obstacles().collect())
+}
+
+fn pick<T: Copy>(rng: &mut Random, choices: &[T]) -> T {
+    *choices.choose(rng).unwrap()
+}
+
+/// The board's lines in one of the formats, as fields.
+fn fields(rng: &mut Random, board: &Board, format: InputFormat) -> (Vec<String>, Vec<Vec<String>>) {
+    let ((n, m), points) = essence(board);
+    let numbers = |numbers: &[u64]| numbers.iter().map(u64::to_string).collect::<Vec<_>>();
+    let directive = |word: &str, x, y| vec![format!("{word} {x}"), format!("{y}")];
+    match format {
+        InputFormat::Points => (
+            numbers(&[n + 1, m + 1, points.len() as u64]),
+            points.iter().map(|at| numbers(&[at.x + 1, at.y + 1])).collect(),
+        ),
+        InputFormat::Board => {
+            (directive("goal", n, m), points.iter().map(|at| directive("block", at.x, at.y)).collect())
+        }
+        _ => {
+            let cells = pick(rng, &[[".", "#"], [".", "*"], [".", "X"], ["0", "1"]]);
+            let row = |x| (0..=m).map(|y| cells[usize::from(!board.is_open(x, y))].to_owned()).collect();
+            (if rng.random() { numbers(&[n + 1, m + 1]) } else { vec![] }, (0..=n).map(row).collect())
+        }
+    }
+}
+
+/// One of the ways in which editors, spreadsheets and keyboards save those lines.
+fn spelling(rng: &mut Random, board: &Board) -> Vec<u8> {
+    let format = pick(rng, &[InputFormat::Points, InputFormat::Board, InputFormat::Grid, InputFormat::Grid]);
+    let (header, rows) = fields(rng, board, format);
+    let gaps = [" ", ",", ", ", "\t", ";", "，", ""];
+    let gap = pick(rng, &gaps[..if format == InputFormat::Grid { 7 } else { 6 }]);
+    let quote =
+        if gap.contains([',', ';']) && format != InputFormat::Board && rng.random() { "\"" } else { "" };
+    let join = |fields: &[String], gap| {
+        fields.iter().map(|it| format!("{quote}{it}{quote}")).collect::<Vec<_>>().join(gap)
+    };
+    let mut lines = vec![join(&header, if gap.is_empty() { " " } else { gap })];
+    lines.extend(rows.iter().map(|row| join(row, gap)));
+    if gap.contains([',', ';']) && rng.random() {
+        lines.push(gap.repeat(rows.last().map_or(1, |row| row.len() - 1)));
+    }
+    let endings = [pick(rng, &["", "", "  "]), pick(rng, &["\n", "\r\n", "\r", "\n\n"])].concat();
+    let mut text =
+        [pick(rng, &["", "", "Lake map", "第二课 棋盘"]), &endings, &lines.join(&endings)].concat();
+    text += pick(rng, &["", &endings, "\n\x1a"]);
+    text = match rng.random_range(0..4) {
+        0 => text.to_ascii_uppercase(),
+        1 => text.to_ascii_lowercase(),
+        2 => text
+            .chars()
+            .map(|c| c.to_digit(10).and_then(|digit| char::from_u32(0xff10 + digit)).unwrap_or(c))
+            .collect(),
+        _ => text,
+    };
+    let marked = format!("\u{feff}{text}");
+    match rng.random_range(0..6) {
+        0 => marked.into_bytes(),
+        1 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        2 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        3 => encoding_rs::GBK.encode(&text).0.into_owned(),
+        _ => text.into_bytes(),
+    }
+}
+
+fn random_board(rng: &mut Random) -> Board {
+    let side = pick(rng, &[4, 9, 9, 9, 9, 9, 9, 140]);
+    let sketch = Sketch { band: None, ..Sketch::random(rng, side) };
+    if sketch.goal.0.min(sketch.goal.1) >= 1 { sketch.board() } else { random_board(rng) }
+}
+
+#[test]
+fn every_spelling_of_a_board_reads_back_the_same() {
+    let mut rng = seeded(22);
+    for _ in 0..rounds(4000) {
+        let board = random_board(&mut rng);
+        let bytes = spelling(&mut rng, &board);
+        let shown = String::from_utf8_lossy(&bytes);
+        match read(&bytes) {
+            Ok(file) => assert_eq!(essence(&file.boards[0]), essence(&board), "{shown:?}"),
+            // A title as wide as the rows, with a cell's letter in it, is rightly in doubt.
+            Err(error) => assert!(error.to_string().contains("may be a title"), "{error}: {shown:?}"),
+        }
+    }
+}
+
+#[test]
+fn a_json_matrix_reads_the_same_on_one_line_as_on_many() {
+    let board = Board::builder(400, 300).horse(200, 299).block(400, 0).build().unwrap();
+    let row = |x| (0..=300).map(|y| u8::from(!board.is_open(x, y))).collect();
+    let matrix: Vec<Vec<u8>> = (0..=400).map(row).collect();
+    for text in [format!("{matrix:?}"), format!("{matrix:?}").replace("], ", "],\r\n  ")] {
+        assert_eq!(essence(&read(text).unwrap().boards[0]), essence(&board));
+    }
+}
+
+#[test]
+fn a_mistyped_cell_never_loses_its_row() {
+    let mut rng = seeded(23);
+    for _ in 0..rounds(2000) {
+        let board = random_board(&mut rng);
+        let (_, mut rows) = fields(&mut rng, &board, InputFormat::Grid);
+        let (row, width) = (rng.random_range(0..2), rows[0].len());
+        for _ in 0..rng.random_range(1..width) {
+            rows[row][rng.random_range(0..width)] =
+                pick(&mut rng, &["o", "l", "O", "a", "?", "2"]).to_owned();
+        }
+        let gap = pick(&mut rng, &["", " ", ","]);
+        let text = rows.iter().map(|row| row.join(gap)).collect::<Vec<_>>().join("\n");
+        // With a 2 in them, digits can be a sound file of another format.
+        assert!(
+            read(&text).is_err() || text.contains('2') && !text.contains(['.', '#']) && width <= 4,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn no_bytes_cause_a_panic() {
+    let samples = [
+        "6 6 3 3\n",
+        "2\n6 6 3 3\n8 6 0 4\n",
+        "[[0,1],\n[0,0]]",
+        "# a\ngoal 1e3 9\nhorse 1,2\nband -2..\n",
+        "S,,H\n,,G\n,,\n",
+    ];
+    let mut rng = seeded(24);
+    for _ in 0..rounds(20_000) {
+        let board = Sketch::random(&mut rng, 5).board();
+        let sample = if rng.random() { spelling(&mut rng, &board) } else { pick(&mut rng, &samples).into() };
+        match read(mutated(&mut rng, &sample)) {
+            Ok(file) => assert!(!file.boards.is_empty()),
+            Err(error) => assert!(error.kind() == ErrorKind::Input && error.help().is_some(), "{error}"),
+        }
+    }
+}
+
+#[test]
+fn errors_name_their_place() {
+    let faults = [
+        ("3 4\n...#\n.o..\n....\n", "line 3, column 2: `o` is not a cell"),
+        ("3 4\n...#\n.#.\n....\n", "line 3, column 4: this row has 3 cells"),
+        ("4 4\n...#\n.#..\n....\n", "line 1, column 1: the header says 4 rows"),
+        ("1000000000 1000000000\n..\n..\n", "the header says"),
+        ("5 5 1\n2 0\n", "line 2, column 3: there is no column 0"),
+        ("5 5 999999999999\n2 2\n", "the header promises"),
+        ("3\n6 6 3 3\n", "the count is 3"),
+        ("4 1\n3 3\n", "both the `horse` and the `points` format"),
+        ("goal 5 5\nblock 6 0\n", "line 2"),
+        ("goal 5 5\nhrose 1 1\n", "line 2, column 1"),
+        (".,#\n,.\n", "line 2"),
+        (",#,\n.,,\n,,\n", "padding"),
+        ("[[0,1],[0]]", "this row has 1 cell"),
+        ("..\n..\x1a..\n", "Ctrl-Z"),
+        ("", "there is no board"),
+    ];
+    for (text, expected) in faults {
+        let message = read(text).expect_err(text).to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn the_rules_settle_what_fits_several_formats() {
+    let goals = |text| read(text).unwrap().boards.iter().map(Board::goal).collect::<Vec<_>>();
+    assert_eq!(goals("0 1 0 0\n"), [(0, 1)]);
+    assert_eq!(goals("0 1 0 0\n0 0 0 0\n"), [(1, 3)]);
+    assert_eq!(goals("7 6\n3 3\n"), [(7, 6)]);
+    assert_eq!(goals("2\n7 6 3 3\n5 4 -1 -1\n"), [(7, 6), (5, 4)]);
+}
+
+#[test]
+fn endless_input_is_refused_at_a_limit() {
+    let limits = Limits { memory: 1e5, ..ROOMY };
+    let refusal = |source: &mut dyn std::io::Read| {
+        BoardFile::read_within(source, InputFormat::Auto, &limits).unwrap_err()
+    };
+    assert!(refusal(&mut std::io::repeat(b'.')).to_string().contains("16 MiB"));
+    assert_eq!(refusal(&mut std::io::repeat(b'[')).kind(), ErrorKind::Input);
+    assert_eq!(
+        refusal(&mut format!("{}\n", ".".repeat(999)).repeat(999).as_bytes()).kind(),
+        ErrorKind::Memory
+    );
+}

@@ -1,0 +1,35 @@
+#!/usr/bin/env python3
+"""Times pawnpath against GMP, as whole processes in turn, and checks that they print the same.
+
+Usage: benches/compare.py [RACE...]    It needs a C compiler, GMP and GNU time (Debian: libgmp-dev time).
+"""
+import subprocess
+import sys
+
+from timing import PROJECT, SCRATCH, grid, median, pawnpath, points, run
+
+ROUNDS = 3
+SIDE, HORSE = 10**7, [4_000_000, 4_100_000]
+# The arguments for GMP, and for pawnpath.
+RACES = {
+    "empty": lambda: (["empty", SIDE, SIDE], [SIDE, SIDE]),
+    "horse": lambda: (["horse", SIDE, SIDE, *HORSE], [SIDE, SIDE, *HORSE]),
+    "wavefront": lambda: (["grid", grid(6000, 6000)], ["--board", grid(6000, 6000), "--engine", "wavefront"]),
+    "crowded": lambda: (["grid", grid(10000, 10000)], ["--board", grid(10000, 10000)]),
+    "scattered": lambda: (["points", points(30000, 30000, 600)], ["--board", points(30000, 30000, 600)]),
+    "identity": lambda: (["squares", 2000], ["verify", "sum(k=0..n, C(n,k)^2) = C(2n,n)", "--for", "n=0..2000"]),
+}
+
+gmp = SCRATCH / "gmp"
+subprocess.run(["cc", "-O2", PROJECT / "benches/gmp.c", "-o", gmp, "-lgmp"], check=True)
+print("| Race | GMP | One thread | Two threads |\n|---|---|---|---|")
+for name in sys.argv[1:] or RACES:
+    theirs, ours = RACES[name]()
+    commands = [[gmp, *theirs], *([pawnpath(), *ours, "--threads", threads] for threads in (1, 2))]
+    baseline, *results = map(median, zip(*([run(*command) for command in commands] for _ in range(ROUNDS))))
+    for result in results:
+        same_cases = name == "identity" and baseline.head.strip() in result.head.replace(b",", b"")
+        if not (same_cases or result.digest == baseline.digest):
+            sys.exit(f"{name}: the results differ")
+    cells = (f"{result.seconds:.2f} s, {baseline.seconds / result.seconds:.1f}×" for result in results)
+    print(f"| {name} | {baseline.seconds:.2f} s | {' | '.join(cells)} |", flush=True)

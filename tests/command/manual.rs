@@ -1,0 +1,42 @@
+//! Runs the `console` blocks of the README and of docs/. In their output, `[...]` stands for any text.
+
+use std::fs;
+use std::path::Path;
+
+use super::{Shell, files_in};
+
+fn matches(actual: &str, pattern: &str) -> bool {
+    let Some((head, tail)) = pattern.split_once("[...]") else { return actual == pattern };
+    actual
+        .strip_prefix(head)
+        .is_some_and(|rest| (0..=rest.len()).filter_map(|at| rest.get(at..)).any(|it| matches(it, tail)))
+}
+
+#[test]
+fn every_example_prints_what_the_manual_shows() {
+    let (project, mut examples) = (Path::new(env!("CARGO_MANIFEST_DIR")), 0);
+    let pages = files_in(&project.join("docs")).into_iter().chain([project.join("README.md")]);
+    for page in pages.filter(|path| path.extension().is_some_and(|ending| ending == "md")) {
+        let (text, shell) = (fs::read_to_string(&page).unwrap(), Shell::new());
+        let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
+        for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
+            let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
+            let actual = shell.run(&format!("exec 2>&1; {command}")).stdout;
+            assert!(
+                matches(actual.trim_end(), expected.trim_end()),
+                "{}\n$ {command}\n{actual}",
+                page.display()
+            );
+            examples += 1;
+        }
+    }
+    assert!(examples > 20);
+}
+
+#[test]
+fn every_help_ends_with_examples() {
+    for command in ["", "count", "show", "combine", "eval", "verify", "stress", "completions"] {
+        let help = Shell::new().prints(&format!("pawnpath {command} --help"));
+        assert!(help.rsplit("\n\n").next().unwrap().starts_with("Examples:"), "{help}");
+    }
+}

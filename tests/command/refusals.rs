@@ -1,0 +1,49 @@
+//! Bad input gets its exit code, a message that names the cause, and no result.
+
+use super::Shell;
+
+#[test]
+fn bad_input_and_work_past_a_limit_are_exit_2() {
+    let refusals = [
+        ("6", "not two or four"),
+        ("6 -1", "-1"),
+        ("1.5 6", "not a whole number"),
+        ("2e18 1", "10^18"),
+        ("6 6 --block 7,0", "outside"),
+        ("6 6 --band 3..1", "band"),
+        ("6 6 --mod 0", "--mod"),
+        ("100 100 --engine u64", "64 bits"),
+        ("1e18 1e18", "digits"),
+        ("1e8 1e8 --max-memory 10MB", "memory"),
+        ("5 5 --moves any --engine simd", "leave out `--engine`"),
+        ("5 5 --moves any --shard 1/2", "cannot be split"),
+        ("100 100 --moves any", "limit of 20"),
+        ("show 1000 1000", ".png"),
+        ("eval '9^9^9^9'", "memory"),
+        ("verify 'C(n,k) = 1' --for n=0..5", "--for k"),
+        ("verify 'n = n' --for n=5..1", "no case"),
+        ("verify 'n = n' --for n=1..1e18", "a month"),
+        ("stress --seed 1 -- cat", "flush"),
+        ("stress --seed 1 -- true", "add 1 2"),
+    ];
+    for (arguments, naming) in refusals {
+        Shell::new().refuses(&format!("pawnpath {arguments}"), 2, naming);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_limit_on_address_space_is_respected() {
+    let shell = Shell::new();
+    for arguments in ["1e9 1e9", "eval '3^(10^9)'", "17 17 --moves any", "stress --max-bits 2^30"] {
+        shell.refuses(&format!("ulimit -v 200000; pawnpath {arguments}"), 2, "memory");
+    }
+    assert!(shell.prints("ulimit -v 100000; pawnpath 1e5 1e5 --format summary").starts_with("60204 digits"));
+}
+
+#[test]
+fn what_cannot_be_read_written_or_started_is_exit_3() {
+    for arguments in ["--board absent", "combine absent", "1e8 1e8 -o absent/count", "stress -- ./absent"] {
+        Shell::new().refuses(&format!("pawnpath {arguments}"), 3, "absent");
+    }
+}

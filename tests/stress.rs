@@ -1,0 +1,99 @@
+//! Plants faults in the manual's Rust adapter, and has `pawnpath stress` find and shrink them.
+//!
+//! This program is both the test and, given `--plant`, the faulty library. So it has a `main` of its own.
+
+#[path = "../docs/adapters/adapter.rs"]
+#[expect(dead_code, reason = "its `main` is for the manual")]
+mod adapter;
+
+use std::process::Command;
+use std::time::Duration;
+use std::{env, thread};
+
+use libtest_mimic::{Arguments, Trial};
+use num_bigint::BigUint;
+use serde_json::Value;
+
+fn serve(fault: &str) {
+    for request in std::io::stdin().lines().map_while(Result::ok) {
+        let hex = |text: &str| BigUint::parse_bytes(text.as_bytes(), 16).unwrap_or_default();
+        let words: Vec<&str> = request.split(' ').collect();
+        let (op, a, b) = (words[0], hex(words[1]), hex(words[words.len() - 1]));
+        let right = adapter::reply(&request).unwrap_or_else(|| "unsupported".to_owned());
+        match (fault, op) {
+            // A carry that has run through three limbs is dropped.
+            ("carry", "add") if (&a ^ &b ^ hex(&right)) >> 64 & ones(129) == ones(129) => {
+                println!("{:x}", hex(&right) ^ BigUint::ONE << 192);
+            }
+            ("quotient", "div") if b.bits() > 3000 && a >= b => println!("{:x}", hex(&right) - 1u8),
+            ("printing", _) if op != "dec" && right.ends_with("ffffffff0") => println!("{right}0"),
+            ("crash", "mul") if a.bits() > 500 && b.bits() > 100 => panic!("planted in mul"),
+            ("hang", "sqr") if a.trailing_ones() >= 40 => thread::sleep(Duration::MAX),
+            ("chatter", "sub") if a.bits() == 64 => println!("debugging\n{right}"),
+            ("flood", "rem") if a.bits() > 1000 => loop {
+                print!("{}", "f".repeat(4096));
+            },
+            ("slow", "dec") if a.bits() > 5000 => {
+                thread::sleep(Duration::from_millis(1200));
+                println!("{right}");
+            }
+            _ => println!("{right}"),
+        }
+    }
+}
+
+fn ones(bits: u32) -> BigUint {
+    (BigUint::ONE << bits) - 1u8
+}
+
+/// The failures that a run reports.
+fn stress(fault: Option<&str>) -> Vec<Value> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pawnpath"));
+    command
+        .args("stress --seconds 3 --seed 1 --max-bits 2^14 --format json".split(' '))
+        .env("RUST_BACKTRACE", "0");
+    if let Some(fault) = fault {
+        command.arg("--").arg(env::current_exe().unwrap()).args(["--plant", fault]);
+    }
+    let output = command.output().unwrap();
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let failures = report["failures"].as_array().unwrap().clone();
+    assert_eq!((output.status.code(), &report["seed"]), (Some((!failures.is_empty()).into()), &"1".into()));
+    failures
+}
+
+fn main() {
+    if let [_, flag, fault] = &env::args().collect::<Vec<_>>()[..]
+        && flag == "--plant"
+    {
+        return serve(fault);
+    }
+    // Each fault, how it is reported, and the most hex digits that its shrunk request may have.
+    let planted = [
+        ("hang", "sqr", "hang", 10),
+        ("carry", "add", "wrong", 96),
+        ("quotient", "div", "wrong", 1502),
+        ("printing", "add", "wrong", 10),
+        ("crash", "mul", "crash", 152),
+        ("chatter", "sub", "wrong", 17),
+        ("flood", "rem", "wrong", 252),
+    ];
+    let found = planted.map(|(fault, op, kind, digits)| {
+        Trial::test(format!("a_planted_{fault}_fault_is_found_and_shrunk"), move || {
+            let failures = stress(Some(fault));
+            let [failure] = &failures[..] else { return Err(format!("{failures:?}").into()) };
+            assert_eq!((&failure["op"], &failure["kind"]), (&op.into(), &kind.into()));
+            let operands = failure["request"].as_str().unwrap().split(' ').skip(1);
+            assert!(operands.map(str::len).sum::<usize>() <= digits, "{failure}");
+            assert_eq!(failure["stderr"].as_str().unwrap().contains("planted in mul"), kind == "crash");
+            Ok(())
+        })
+    });
+    let quiet = [("built_in_arithmetic", None), ("slow_library", Some("slow"))].map(|(name, fault)| {
+        Trial::test(format!("the_{name}_raises_no_alarm"), move || {
+            assert_eq!(stress(fault), Vec::<Value>::new());
+            Ok(())
+        })
+    });
+    libtest_mimic::run(&Arguments::from_args(), found.into_iter().chain(quiet).collect()).exit();
+}
