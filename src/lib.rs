@@ -65,3 +65,8 @@ pub use num_bigint::{self, BigUint};
 pub use options::{Moves, Options};
 pub use plan::Plan;
 pub use progress::Progress;
+
+/// Runs the manual's Rust example.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/usage.md")]
+struct Manual;

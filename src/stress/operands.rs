@@ -100,7 +100,7 @@ pub fn shaped(rng: &mut Random, bits: u64) -> BigUint {
         _ if is_runs => runs(rng, base, digits, limb),
         0 => dense(rng, bits),
         1 => base.power(digits) - 1u8,
-        2 | 3 => {
+        2 | 3 if digits > 1 => {
             let form = rng.random();
             near_power(rng, base, digits - 1, form)
         }

@@ -18,6 +18,8 @@ const LARGE_LANES: usize = 5;
 pub const LEAST_BITS: u64 = 64;
 /// The usual size of a sweep's request.
 const SWEEP_BITS: u64 = 4096;
+/// A lane's first request comes early in its stride, so that a short run still reaches the largest sizes.
+const FIRST_DUE: f64 = 0.2;
 /// Twice the size is taken to cost this many times as much, as in schoolbook arithmetic.
 const GROWTH: f64 = 4.0;
 
@@ -68,7 +70,7 @@ impl Track {
                 bits,
                 share,
                 stride,
-                due: stride / 2.0,
+                due: stride * FIRST_DUE,
                 turns: 0,
                 spent: 0.0,
             }
@@ -163,6 +165,6 @@ mod tests {
     fn a_slow_operation_stops_short_but_starts_with_the_same_requests() {
         let (quick, slow) = (simulate(|_| 1e-3), simulate(|bits| 1e-4 + bits * bits * 1e-10));
         assert!(slow.iter().all(|(_, seconds)| *seconds < 1.0));
-        assert!(quick.iter().zip(&slow).take(100).all(|(quick, slow)| quick.0 == slow.0));
+        assert!(quick.iter().zip(&slow).take(30).all(|(quick, slow)| quick.0 == slow.0));
     }
 }

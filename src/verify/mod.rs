@@ -103,7 +103,7 @@ mod tests {
             assert_eq!(check(&claim, 2).unwrap().counterexample, None, "{}", entry.name);
 
             // Adds 2 to the last argument of the last call. This shows that the calls matter, as `+ 1` would not.
-            let call = ["C(", "catalan(", "paths("]
+            let call = ["C(", "catalan(", "band("]
                 .iter()
                 .filter_map(|name| entry.equation.rfind(name))
                 .max()

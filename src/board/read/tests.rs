@@ -164,7 +164,7 @@ fn errors_name_their_place() {
         ("4 1\n3 3\n", "both the `horse` and the `points` format"),
         ("goal 5 5\nblock 6 0\n", "line 2"),
         ("goal 5 5\nhrose 1 1\n", "line 2, column 1"),
-        (".,#\n,.\n", "line 2"),
+        (".,#\n,.,\n", "line 2"),
         (",#,\n.,,\n,,\n", "padding"),
         ("[[0,1],[0]]", "this row has 1 cell"),
         ("..\n..\x1a..\n", "Ctrl-Z"),
