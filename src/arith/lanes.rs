@@ -6,12 +6,15 @@
 use fearless_simd::{Level, f64x8, prelude::*};
 
 use super::modular::Modulus;
-use super::ring::{BinomialRing, Semiring};
+use super::ring::{BinomialRing, Semiring, Term};
 
 /// Eight 64-bit lanes fill a cache line.
 pub const LANES: usize = 8;
 /// Every prime is below 2^50, which the bounds in [`FloatLanes::product`] rest on.
 pub const PRIME_BITS: u32 = 50;
+
+/// Terms whose table entries fit in the first-level cache together.
+const BATCH: usize = 32;
 
 /// A word for each lane: the primes, or residues modulo them.
 pub type Words = [u64; LANES];
@@ -223,6 +226,38 @@ impl<S: Simd> BinomialRing for FloatLanes<S> {
     fn choose(&self, a: u64, b: u64) -> f64x8<S> {
         let below = self.product(self.inverse_factorials[a as usize], self.inverse_factorials[b as usize]);
         self.product(below, self.factorials[(a + b) as usize])
+    }
+
+    /// In short loops, since the processor looks only a few of these long products ahead.
+    #[inline(always)]
+    fn weighted_sum(&self, weights: &[f64x8<S>], terms: &[Term]) -> f64x8<S> {
+        let (inverses, factorials) = (&self.inverse_factorials[..], &self.factorials[..]);
+        let (mut sum, mut halves) = (self.zero(), [[self.zero(); 2]; BATCH]);
+        for terms in terms.chunks(BATCH) {
+            // Touching every entry first lets the cache misses overlap.
+            let mut touched = 0;
+            for &Term { a, b, .. } in terms {
+                let (a, b) = (a as usize, b as usize);
+                touched ^=
+                    inverses[a][0].to_bits() ^ inverses[b][0].to_bits() ^ factorials[a + b][0].to_bits();
+            }
+            std::hint::black_box(touched);
+            for (halves, &Term { weight, a, b }) in halves.iter_mut().zip(terms) {
+                let (a, b) = (a as usize, b as usize);
+                *halves = [
+                    self.product(inverses[a], inverses[b]),
+                    self.product(factorials[a + b], weights[weight]),
+                ];
+            }
+            // p and eight products of at most 3p/4 stay under 2^53.
+            for eight in halves[..terms.len()].chunks(8) {
+                for &[first, second] in eight {
+                    sum += self.product(first, second);
+                }
+                sum = self.reduced(sum);
+            }
+        }
+        sum
     }
 }
 

@@ -29,6 +29,24 @@ pub trait BinomialRing: Semiring {
 
     /// C(a+b, a), the number of ways to order `a` steps of one kind and `b` of another.
     fn choose(&self, a: u64, b: u64) -> Self::Element;
+
+    /// The sum of the terms. Having many at once lets a ring overlap their reads from memory.
+    #[inline(always)]
+    fn weighted_sum(&self, weights: &[Self::Element], terms: &[Term]) -> Self::Element {
+        let mut sum = self.zero();
+        for term in terms {
+            self.add_to(&mut sum, &self.mul(&weights[term.weight], &self.choose(term.a, term.b)));
+        }
+        sum
+    }
+}
+
+/// C(a+b, a), times the weight with this index.
+#[derive(Clone, Copy, Default)]
+pub struct Term {
+    pub weight: usize,
+    pub a: u64,
+    pub b: u64,
 }
 
 /// The natural numbers themselves.

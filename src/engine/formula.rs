@@ -15,7 +15,7 @@ use crate::method::exclusion::clusters::Clusters;
 use crate::progress::Meter;
 
 /// A point, its count's header and its index, in the recurrence's lists.
-const STOP_BYTES: f64 = 64.0;
+const STOP_BYTES: f64 = 80.0;
 /// Tables larger than this are read from memory rather than from cache.
 const CACHE_BYTES: f64 = 24e6;
 

@@ -1,11 +1,13 @@
 //! C(r, k) for any rational r, as *Concrete Mathematics* defines it.
 
+use std::mem;
+use std::ops::Range;
+
 use num_bigint::BigUint;
 
 use super::budget::{Budget, integer, magnitude};
 use super::syntax::Operator;
 use crate::arith::binomial;
-use crate::arith::natural::Factors;
 use crate::arith::rational::Rational::{self, Word};
 use crate::error::Result;
 
@@ -23,6 +25,8 @@ struct Known {
     value: BigUint,
 }
 
+const FIRST: Known = Known { a: 0, b: 0, value: BigUint::ONE };
+
 pub struct Binomials {
     /// The last value of each call in the text. `None` forbids deriving any binomial from another.
     last: Option<Vec<Known>>,
@@ -30,9 +34,7 @@ pub struct Binomials {
 
 impl Binomials {
     pub fn new(with_shortcuts: bool) -> Self {
-        Self {
-            last: with_shortcuts.then(|| vec![Known { a: 0, b: 0, value: BigUint::ONE }; REMEMBERED_CALLS]),
-        }
+        Self { last: with_shortcuts.then(|| vec![FIRST; REMEMBERED_CALLS]) }
     }
 
     pub fn get(&mut self, budget: &mut Budget, call: usize, r: &Rational, k: &Rational) -> Result<Rational> {
@@ -57,27 +59,44 @@ impl Binomials {
         let Some(last) = self.last.as_mut().map(|last| &mut last[call % REMEMBERED_CALLS]) else {
             return fresh();
         };
-        let is_near = a.abs_diff(last.a) + b.abs_diff(last.b) <= NEAR;
-        let value = if is_near { last.moved_to(a, b) } else { fresh()? };
-        if value.bits() <= REMEMBERED_BITS {
-            (last.a, last.b) = (a, b);
-            last.value.clone_from(&value);
+        if a.abs_diff(last.a) + b.abs_diff(last.b) <= NEAR {
+            last.move_to(a, b);
+        } else {
+            *last = Known { a, b, value: fresh()? };
         }
-        Ok(value)
+        Ok(if last.value.bits() <= REMEMBERED_BITS {
+            last.value.clone()
+        } else {
+            mem::replace(last, FIRST).value
+        })
     }
 }
 
 impl Known {
-    fn moved_to(&self, a: u64, b: u64) -> BigUint {
+    fn move_to(&mut self, a: u64, b: u64) {
         // The factors that to! has and from! lacks.
         let gained = |from: u64, to: u64| from + 1..to + 1;
         let (old, new) = (self.a + self.b, a + b);
-        let above: Factors = gained(old, new).chain(gained(a, self.a)).chain(gained(b, self.b)).collect();
-        let below: Factors = gained(new, old).chain(gained(self.a, a)).chain(gained(self.b, b)).collect();
         // All the multiplications come first, so every division is exact.
-        let scaled = above.words().fold(self.value.clone(), |value, word| value * word);
-        below.words().fold(scaled, |value, word| value / word)
+        in_words([gained(old, new), gained(a, self.a), gained(b, self.b)], |word| self.value *= word);
+        let mut value = mem::take(&mut self.value);
+        in_words([gained(new, old), gained(self.a, a), gained(self.b, b)], |word| {
+            value = mem::take(&mut value) / word
+        });
+        *self = Self { a, b, value };
     }
+}
+
+/// Hands over the product of the factors, as many to a word as fit.
+fn in_words(factors: [Range<u64>; 3], mut apply: impl FnMut(u64)) {
+    let mut word = 1u64;
+    for factor in factors.into_iter().flatten() {
+        word = word.checked_mul(factor).unwrap_or_else(|| {
+            apply(word);
+            factor
+        });
+    }
+    apply(word);
 }
 
 /// r(r−1)···(r−k+1) / k!

@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::Natural;
 use super::pieces::{self, Pieces};
+use super::{Natural, short};
 use crate::arith::modular::Modulus;
 
 /// With a factor shorter than this, num-bigint's Karatsuba and Toom-3 beat the FFT.
@@ -32,7 +32,7 @@ impl Natural for BigUint {
 
     fn times(&self, other: &Self) -> Self {
         if self.bits().min(other.bits()) < FFT_BITS {
-            return self * other;
+            return short::product(self, other).unwrap_or_else(|| self * other);
         }
         let product = pieces::checked_product::<_, { 1 << 16 }>(self, other);
         product

@@ -7,6 +7,7 @@ mod binary;
 mod decimal;
 mod fft;
 mod pieces;
+mod short;
 
 use crate::arith::modular::Modulus;
 use crate::parallel;
@@ -43,11 +44,6 @@ impl Factors {
 
     pub fn append(&mut self, other: Self) {
         self.0.extend(other.0);
-    }
-
-    #[cfg(feature = "cli")]
-    pub fn words(&self) -> impl Iterator<Item = u64> {
-        self.0.iter().copied()
     }
 
     /// Multiplies the factors out, in a balanced tree.

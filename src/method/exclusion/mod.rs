@@ -13,59 +13,78 @@
 pub mod clusters;
 mod reflection;
 
-use crate::arith::ring::BinomialRing;
+use crate::arith::ring::{BinomialRing, Term};
 use crate::board::{Board, Point};
 use crate::progress::Meter;
 use reflection::Mirrors;
 
+/// A narrow band can have more images than memory would hold, so they are summed this many at a time.
+const IMAGE_BATCH: usize = 256;
+
 /// A board as the recurrence sees it. Its start and goal must be open.
 pub struct Stops {
-    /// The obstacles in order, and then the goal.
+    /// The start, the obstacles in order, and the goal.
     points: Vec<Point>,
     mirrors: Option<Mirrors>,
 }
 
 impl Stops {
     pub fn new(board: &Board) -> Self {
-        Self { points: board.obstacles().chain([board.goal_point()]).collect(), mirrors: Mirrors::of(board) }
+        Self {
+            points: [Point::START].into_iter().chain(board.obstacles()).chain([board.goal_point()]).collect(),
+            mirrors: Mirrors::of(board),
+        }
     }
 
     #[inline(always)]
     pub fn count<R: BinomialRing>(&self, ring: &R, meter: Meter) -> R::Element {
-        let mut first: Vec<R::Element> = Vec::with_capacity(self.points.len());
-        let mut behind = vec![0; self.points.len()];
-        for (index, &to) in self.points.iter().enumerate() {
+        // Keeping −first(q) makes the recurrence one sum, in which the start has the weight 1.
+        let (mut weights, mut terms) = (vec![ring.one()], vec![Term::default(); self.points.len()]);
+        let mut first = ring.zero();
+        for (index, &to) in self.points.iter().enumerate().skip(1) {
             // Listed without a branch, since which earlier rows' points lie to the left cannot be predicted.
             let mut found = 0;
-            for (earlier, from) in self.points[..index].iter().enumerate() {
-                behind[found] = earlier;
+            for (weight, from) in self.points[..index].iter().enumerate() {
+                terms[found] = Term { weight, a: to.x - from.x, b: to.y.wrapping_sub(from.y) };
                 found += usize::from(from.y <= to.y);
             }
-            let mut arrivals = self.free(ring, Point::START, to);
-            for &earlier in &behind[..found] {
-                ring.sub_from(
-                    &mut arrivals,
-                    &ring.mul(&first[earlier], &self.free(ring, self.points[earlier], to)),
-                );
-            }
-            first.push(arrivals);
+            first = match self.mirrors {
+                None => ring.weighted_sum(&weights, &terms[..found]),
+                Some(mirrors) => self.reflected_sum(ring, &weights, &terms[..found], mirrors, to),
+            };
+            weights.push(ring.zero());
+            ring.sub_from(&mut weights[index], &first);
             meter.part((2 * index + 1) as f64 / (self.points.len() as f64).powi(2)).finish();
         }
-        first.pop().expect("the goal is a stop")
+        first
     }
 
-    /// The paths between two points that stay inside the band.
+    /// The same sum, over only the paths that stay inside the band.
     #[inline(always)]
-    fn free<R: BinomialRing>(&self, ring: &R, from: Point, to: Point) -> R::Element {
-        let (down, right) = (to.x - from.x, to.y - from.y);
-        let Some(mirrors) = self.mirrors else { return ring.choose(down, right) };
-        let (steps, mut sum) = (down + right, ring.zero());
-        for down in mirrors.images(false, from, to) {
-            ring.add_to(&mut sum, &ring.choose(down, steps - down));
+    fn reflected_sum<R: BinomialRing>(
+        &self,
+        ring: &R,
+        weights: &[R::Element],
+        terms: &[Term],
+        mirrors: Mirrors,
+        to: Point,
+    ) -> R::Element {
+        let (mut sums, mut images) = ([ring.zero(), ring.zero()], Vec::with_capacity(IMAGE_BATCH));
+        for (sum, is_odd) in sums.iter_mut().zip([false, true]) {
+            for &Term { weight, a, b } in terms {
+                for down in mirrors.images(is_odd, self.points[weight], to) {
+                    images.push(Term { weight, a: down, b: a + b - down });
+                    if images.len() == IMAGE_BATCH {
+                        ring.add_to(sum, &ring.weighted_sum(weights, &images));
+                        images.clear();
+                    }
+                }
+            }
+            ring.add_to(sum, &ring.weighted_sum(weights, &images));
+            images.clear();
         }
-        for down in mirrors.images(true, from, to) {
-            ring.sub_from(&mut sum, &ring.choose(down, steps - down));
-        }
-        sum
+        let [mut even, odd] = sums;
+        ring.sub_from(&mut even, &odd);
+        even
     }
 }

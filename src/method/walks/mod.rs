@@ -77,8 +77,15 @@ impl Counts {
 
 #[inline(always)]
 fn add_words(sum: &mut [u64], term: &[u64]) {
-    let mut carry = false;
-    for (word, &other) in sum.iter_mut().zip(term) {
+    // Only within an unrolled stretch does the carry stay in the processor's flag.
+    let (mut carry, (term_stretches, term_rest)) = (false, term.as_chunks::<8>());
+    let (stretches, rest) = sum[..term.len()].as_chunks_mut::<8>();
+    for (words, others) in stretches.iter_mut().zip(term_stretches) {
+        for (word, &other) in words.iter_mut().zip(others) {
+            (*word, carry) = word.carrying_add(other, carry);
+        }
+    }
+    for (word, &other) in rest.iter_mut().zip(term_rest) {
         (*word, carry) = word.carrying_add(other, carry);
     }
     if let Some(top) = sum.get_mut(term.len()) {

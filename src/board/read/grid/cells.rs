@@ -121,16 +121,22 @@ impl Cells {
             Some(Alphabet::Digits) => (b'0', [b'1'; 3]),
             None => return 0,
         };
-        for chunk in text.chunks_exact(64) {
-            let chunk = u8x64::from_slice(simd, chunk);
+        for cells in text.chunks(64) {
+            let chunk: [u8; 64] = cells.try_into().unwrap_or_else(|_| {
+                let mut padded = [0; 64];
+                padded[..cells.len()].copy_from_slice(cells);
+                padded
+            });
+            let (chunk, count) = (u8x64::from_slice(simd, &chunk), cells.len() as u64);
             let blocked = (chunk.simd_eq(blocked[0]) | chunk.simd_eq(blocked[1]) | chunk.simd_eq(blocked[2]))
                 .to_bitmask();
-            if blocked | chunk.simd_eq(free).to_bitmask() != u64::MAX {
+            let free = chunk.simd_eq(free).to_bitmask();
+            if u64::from((blocked | free).count_ones()) != count {
                 break;
             }
-            self.bits.push(blocked, 64);
-            self.spells_free |= blocked != u64::MAX;
-            self.advance(64);
+            self.bits.push(blocked, count);
+            self.spells_free |= free != 0;
+            self.advance(count);
         }
         self.column as usize
     }
