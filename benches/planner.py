@@ -17,7 +17,7 @@ SLOWER, LARGER = 1.5, 1.25
 # Smaller figures are mostly the cost of starting a process.
 LEAST_SECONDS, LEAST_MEGABYTES = 0.05, 20
 # No board is run whose best engine is expected to take longer, nor a rival that is expected to lose by more.
-LONGEST_SECONDS, WIDEST_MARGIN = 6, 6
+LONGEST_SECONDS, WIDEST_MARGIN = 6, 4
 SHAPES = [
     *((f"square {side}", side, side, None) for side in (1000, 4000, 12_000, 50_000, 500_000)),
     *((f"thin {n}x{m}", n, m, None) for n, m in ((10**5, 40), (10**6, 100), (10**5, 1500), (10**9, 3000))),

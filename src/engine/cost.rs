@@ -74,17 +74,17 @@ impl Add for Cost {
 
 /// One product, by long multiplication or by the FFT.
 pub fn product_seconds(a_bits: f64, b_bits: f64) -> f64 {
-    let long_way = (a_bits / 50.0 + 3.0) * (b_bits / 50.0 + 3.0) * 0.7;
-    let by_fft = (a_bits + b_bits) * (a_bits + b_bits + 2.0).log2() * 0.06 + 3000.0;
+    let long_way = (a_bits / 50.0 + 3.0) * (b_bits / 50.0 + 3.0) * 1.3;
+    let by_fft = (a_bits + b_bits) * (a_bits + b_bits + 2.0).log2() * 0.19 + 6000.0;
     (long_way.min(by_fft) + 40.0) * NANOSECOND
 }
 
 pub fn product_tree_seconds(bits: f64) -> f64 {
-    bits * (bits + 2.0).log2().powi(2) * 0.028 * NANOSECOND
+    bits * (bits + 2.0).log2().powi(2) * 0.04 * NANOSECOND
 }
 
 /// The exact C(a+b, a).
 pub fn binomial_seconds(a: u64, b: u64) -> f64 {
-    let factoring = if binomial::is_thin(a, b) { a.min(b) as f64 * 25.0 } else { (a + b) as f64 * 1.5 };
-    product_tree_seconds(binomial::log2_bound(a, b)) + (factoring + 1000.0) * NANOSECOND
+    let factoring = if binomial::is_thin(a, b) { a.min(b) as f64 * 25.0 } else { (a + b) as f64 * 2.0 };
+    product_tree_seconds(binomial::log2_bound(a, b)) + (factoring + 2500.0) * NANOSECOND
 }

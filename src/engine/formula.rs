@@ -11,7 +11,7 @@ use crate::arith::modular::{Binomials, Lookup};
 use crate::arith::primes::{self, PrimePower};
 use crate::board::Board;
 use crate::method::exclusion::Stops;
-use crate::method::exclusion::clusters::Clusters;
+use crate::method::exclusion::clusters::{Clusters, SIDE_BY_SIDE_BITS};
 use crate::progress::Meter;
 
 /// A point, its count's header and its index, in the recurrence's lists.
@@ -49,7 +49,7 @@ pub fn stop_bytes(job: &Job) -> f64 {
 
 /// Finding each stop's predecessors.
 pub fn scanning_seconds(job: &Job) -> f64 {
-    (job.survey.obstacles as f64).powi(2) * 0.3 * NANOSECOND
+    (job.survey.obstacles as f64).powi(2) * 1.1 * NANOSECOND
 }
 
 fn exact_cost(job: &Job) -> Cost {
@@ -65,13 +65,15 @@ fn exact_cost(job: &Job) -> Cost {
     };
     let seconds: f64 = survey.legs().iter().map(leg_seconds).sum();
     let largest = binomial::log2_bound(n, m);
-    let mut cost = Cost::of_products(seconds + 100.0 * scanning_seconds(job), largest);
+    let mut cost = Cost::of_products(seconds + 30.0 * scanning_seconds(job), largest);
     cost.breadth += survey.obstacles as f64 / 9.0;
     // Every stop keeps its count, and the cluster in hand has two sums for each point.
     let arrivals = survey.legs().iter().filter(|leg| leg.from == crate::board::Point::START);
     let kept: f64 = arrivals.clone().map(|leg| leg.weight * leg.targets * leg.bits()).sum();
     let in_hand = arrivals.map(|leg| 3.0 * leg.targets * leg.bits()).fold(0.0, f64::max);
     cost.bytes += (kept + in_hand) / 6.0 + stop_bytes(job);
+    // Clusters of a moderate size are worked on side by side.
+    cost.bytes_per_thread = if survey.obstacles > 0 { 4.0 * largest.min(SIDE_BY_SIDE_BITS) } else { 0.0 };
     cost
 }
 
@@ -94,9 +96,9 @@ impl Modular {
         let tables = (0..=(numbers + 1.0).log2() as u32).map(|stride_bits| {
             let stride = f64::from(stride_bits).exp2();
             let bytes = 16.0 * numbers / stride;
-            let per_lookup = if bytes > CACHE_BYTES { 45.0 } else { 12.0 } + 6.0 * (stride - 1.0);
-            let serial = (numbers / stride * 13.0 + lookups * digits * per_lookup) * NANOSECOND;
-            let building = Cost::parallel(numbers * 3.5 * NANOSECOND, numbers / 1e5, bytes);
+            let per_lookup = if bytes > CACHE_BYTES { 120.0 } else { 25.0 } + 10.0 * (stride - 1.0);
+            let serial = (numbers / stride * 18.0 + lookups * digits * per_lookup) * NANOSECOND;
+            let building = Cost::parallel(numbers * 6.0 * NANOSECOND, numbers / 1e5, bytes);
             (Lookup::Table { stride_bits }, building + Cost::serial(serial, 0.0))
         });
         let (lookup, cost) = tables.filter(|(_, cost)| cost.bytes <= job.memory / 4.0).fold(

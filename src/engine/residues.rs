@@ -30,7 +30,9 @@ use crate::progress::Meter;
 
 /// The first 10^12 primes below 2^50 each have more bits than this.
 const BITS_PER_PRIME: f64 = 49.9;
-const FINDING_A_PRIME: f64 = 6000.0 * NANOSECOND;
+const FINDING_A_PRIME: f64 = 10_000.0 * NANOSECOND;
+/// For each byte of a table, which a thread faults in once.
+const FIRST_TOUCH: f64 = NANOSECOND;
 
 /// Primes whose product is above the count, and a spare.
 pub fn prime_count(board: &Board) -> u64 {
@@ -91,7 +93,10 @@ pub fn offers<'a>(job: &Job<'a, '_>) -> Vec<Offer<'a>> {
         let mut cost = Cost::parallel(per_task.seconds_on(1) * tasks, tasks, 0.0);
         cost.bytes_per_thread = per_task.bytes;
         cost = cost
-            + Cost::serial(share.end as f64 * FINDING_A_PRIME, 8.0 * share.end as f64 + 120.0 * prime_count);
+            + Cost::serial(
+                per_task.bytes * FIRST_TOUCH + share.end as f64 * FINDING_A_PRIME,
+                8.0 * share.end as f64 + 120.0 * prime_count,
+            );
         if job.shard == Shard::WHOLE {
             cost = cost + joining_cost(share.end) + Cost::of_conversion(job, job.survey.bits);
         }
@@ -102,7 +107,7 @@ pub fn offers<'a>(job: &Job<'a, '_>) -> Vec<Offer<'a>> {
         })
     };
     let (batches, slowness) = ((prime_count / LANES as f64).ceil(), (4.0 / backend.width() as f64).max(0.7));
-    let sweep = Shape::of(job, Tile::MAX_SIDE).cost(2.6 * slowness, 1.0, size_of::<Words>() as f64);
+    let sweep = Shape::of(job, Tile::MAX_SIDE).cost(4.5 * slowness, 1.0, size_of::<Words>() as f64);
     let scalar = Modular::new(job, PrimePower { prime: (1 << PRIME_BITS) - 27, exponent: 1 });
     let mut offers = vec![
         offer(Method::Sweep, Route::Sweep, sweep, batches),
@@ -116,9 +121,9 @@ pub fn offers<'a>(job: &Job<'a, '_>) -> Vec<Offer<'a>> {
     if backend.has_fused_multiply() && n + m < 1 << (PRIME_BITS - 1) {
         let entries = (n + m + longest_run(board)) as f64;
         let bytes = entries * size_of::<Words>() as f64;
-        let per_lookup = 6.0 * slowness + 4.0 * (bytes / 8e6).max(1.0).ln();
+        let per_lookup = 19.0 * slowness + 8.0 * (bytes / 7e5).max(1.0).ln();
         let seconds =
-            (entries * 7.0 + job.survey.lookups() * per_lookup + 4000.0) * NANOSECOND + scanning_seconds(job);
+            (entries * 8.0 + job.survey.lookups() * per_lookup + 4000.0) * NANOSECOND + scanning_seconds(job);
         offers.push(offer(
             Method::Exclusion,
             Route::Lanes,

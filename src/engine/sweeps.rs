@@ -46,7 +46,7 @@ pub fn wavefront<'a>(job: &Job<'a, '_>) -> Offer<'a> {
     }
     let shape = Shape::of(job, BIG_TILE);
     // A row of a tile copies its last cell, which tells when the rows are short.
-    let per_word = 0.62 + 0.3 / shape.tile_width;
+    let per_word = 0.7 + 0.3 / shape.tile_width;
     // Buffers grow by doubling, and the allocator keeps what they leave behind.
     let cost =
         shape.cost(4.5 + survey.mean_bits / 64.0 * per_word, 1.2, 64.0 + 2.0 * survey.frontier_bits / 8.0);
@@ -65,9 +65,9 @@ pub fn simd<'a>(job: &Job<'a, '_>) -> Offer<'a> {
     let vectors = (survey.mean_bits / CarrySave::BITS_PER_LIMB + 7.0) / backend.width() as f64;
     let loads = 1.0 / shape.tile_width.min(BLOCK) + 1.0 / shape.tile_height.min(BLOCK);
     let masks = (BLOCK * survey.obstacles as f64 / survey.cells).min(1.0);
-    let per_cell = 0.3 + vectors * (0.11 + 0.12 * masks + 0.9 * loads);
+    let per_cell = 0.7 + vectors * (0.28 + 0.2 * masks + 2.1 * loads);
     let bytes = 8.0 * (1.2 * survey.frontier_bits / CarrySave::BITS_PER_LIMB + 30.0);
-    let cost = shape.cost(per_cell, vectors * 0.1, bytes) + shape.joining(job);
+    let cost = shape.cost(per_cell, vectors * 0.25, bytes) + shape.joining(job);
     let kernel = CarrySave { side: CarrySave::SIDE, backend };
     Offer::new(Engine::Simd, Method::Sweep, cost, move |meter| {
         Ok(Outcome::Binary(wavefront::count(&kernel, board, meter)))
@@ -109,7 +109,7 @@ impl Shape {
     pub fn cost(&self, per_open: f64, per_closed: f64, bytes_per_count: f64) -> Cost {
         let tiles = self.tile_cells / (self.tile_height * self.tile_width);
         let closed_cells = (self.tile_cells - self.open_cells).max(0.0);
-        let overhead = tiles * (150.0 + 6.0 * self.tile_height);
+        let overhead = tiles * (300.0 + 10.0 * self.tile_height);
         let seconds = (self.open_cells * per_open + closed_cells * per_closed + overhead) * NANOSECOND;
         // Two sweeps, each with two edges for a tile and a spare one.
         let counts = 2.0 * (2.0 * self.frontier_tiles + 1.0) * self.side;
@@ -120,7 +120,7 @@ impl Shape {
     fn joining(&self, job: &Job) -> Cost {
         let bits = job.survey.frontier_bits;
         let seconds =
-            2.0 * self.frontier_points * (0.4 * product_seconds(bits, bits) + bits * 0.1 * NANOSECOND);
+            2.0 * self.frontier_points * (0.25 * product_seconds(bits, bits) + bits * 0.1 * NANOSECOND);
         Cost::parallel(seconds, self.frontier_tiles, 0.0) + Cost::of_conversion(job, job.survey.bits)
     }
 }

@@ -18,7 +18,7 @@ use crate::progress::Meter;
 const MAX_SPAN: u64 = 12;
 /// Up to this many bits, earlier clusters are worked on side by side. Above it, each product is parallel in itself
 /// and one at a time keeps the memory down.
-const SIDE_BY_SIDE_BITS: f64 = 4e6;
+pub const SIDE_BY_SIDE_BITS: f64 = 4e6;
 
 /// The start, the clusters of obstacles and the goal, in an order in which no path goes back.
 pub struct Clusters {

@@ -6,10 +6,12 @@
 
 mod states;
 
+use std::ops::Range;
+
 use num_bigint::BigUint;
 
 use crate::arith::modular::Modulus;
-use crate::arith::ring::Semiring;
+use crate::arith::natural::Natural;
 use crate::board::Board;
 use crate::parallel;
 use crate::progress::Meter;
@@ -17,6 +19,7 @@ use states::{CLOSE, NONE, OPEN, States, end_at, net_depth};
 
 /// The longest shorter side. One more, and a state's number would pass 2^31.
 pub const MAX_SHORT_SIDE: u64 = 20;
+const NARROW_SIDE: u64 = 8;
 /// A state has fewer than 32 sources, so counts whose top words are below this cannot overflow in one step.
 const TOP_WORD_LIMIT: u64 = 1 << 59;
 /// Words of counts that one task fills.
@@ -34,44 +37,92 @@ pub fn count(board: &Board, modulus: Option<Modulus>, meter: Meter) -> BigUint {
         return count(&board.transposed(), modulus, meter);
     }
     let states = States::new(m as u32 + 2);
-    let mut old = Counts::zeros(&states, 1);
     // The walk steps down onto the start, and at the end steps down from the goal.
-    old.words[states.number(CLOSE)] = modulus.map_or(1, |modulus| modulus.one());
-    let (mut new, mut len) = (Counts::zeros(&states, 1), 1);
-    for x in 0..=n {
-        for y in 0..=m {
+    let (first, last) = (states.number(CLOSE), states.number(CLOSE << (2 * m)));
+    let sweep = Sweep { board, states: &states, grows: modulus.is_none(), meter };
+    let points = |rows: Range<u64>| rows.flat_map(move |x| (0..=m).map(move |y| (x, y)));
+    if let Some(modulus) = modulus {
+        let add = |sum: &mut [u64], term: &[u64]| sum[0] = modulus.plus(sum[0], term[0]);
+        return sweep.run(first, points(0..n + 1), |step, new| step.gather(new, add)).number(last);
+    }
+    let forward = |rows| sweep.run(first, points(0..rows), |step, new| step.gather(new, add_words));
+    if !meets_in_the_middle(m) {
+        return forward(n + 1).number(last);
+    }
+    let middle = n.div_ceil(2);
+    let backward = || sweep.run(last, points(middle..n + 1).rev(), |step, new| step.scatter(new));
+    let (before, after) = parallel::join(true, || forward(middle), backward);
+    (0..states.all.len()).map(|state| before.number(state).times(&after.number(state))).sum()
+}
+
+/// A narrow frontier is too little work to share between threads. So an exact count sweeps from both ends at once,
+/// which also halves the length of its numbers.
+pub fn meets_in_the_middle(short_side: u64) -> bool {
+    short_side <= NARROW_SIDE
+}
+
+struct Sweep<'a> {
+    board: &'a Board,
+    states: &'a States,
+    /// Whether the counts are exact.
+    grows: bool,
+    meter: Meter<'a>,
+}
+
+impl Sweep<'_> {
+    /// From a count of 1 in the state numbered `seed`, moves the frontier past each point.
+    fn run(
+        &self,
+        seed: usize,
+        points: impl Iterator<Item = (u64, u64)>,
+        advance: impl Fn(&Step, &mut Counts),
+    ) -> Counts {
+        let (states, (n, m)) = (self.states, self.board.goal());
+        let (mut old, mut new) = (Counts::zeros(states, 1), Counts::zeros(states, 1));
+        old.words[seed] = 1;
+        let (all, sweeps) = ((n + 1) as f64 * (m + 1) as f64, if meets_in_the_middle(m) { 2.0 } else { 1.0 });
+        for (passed, (x, y)) in points.enumerate() {
+            let len = old.len + usize::from(self.grows && old.is_nearly_full());
             if new.len != len {
                 drop(new);
-                new = Counts::zeros(&states, len);
+                new = Counts::zeros(states, len);
             }
-            let step = Step { states: &states, column: y as u32, is_open: board.is_open(x, y), old: &old };
-            match modulus {
-                Some(modulus) => _ = step.fill(&mut new, |sum, term| sum[0] = modulus.plus(sum[0], term[0])),
-                None => len += usize::from(step.fill(&mut new, add_words) >= TOP_WORD_LIMIT),
-            }
+            advance(
+                &Step { states, column: y as u32, is_open: self.board.is_open(x, y), old: &old },
+                &mut new,
+            );
             std::mem::swap(&mut old, &mut new);
+            let weight = if self.grows { 2.0 * sweeps * passed as f64 / all } else { 1.0 };
+            self.meter.part(weight / all).finish();
         }
-        let growth = if modulus.is_some() { 1.0 } else { (2 * x + 1) as f64 / (n + 1) as f64 };
-        meter.part(growth / (n + 1) as f64).finish();
+        old
     }
-    let words = old.of(states.number(CLOSE << (2 * m)));
-    BigUint::new(words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).collect())
 }
 
 /// A count of `len` words for each state.
 struct Counts {
     words: Vec<u64>,
     len: usize,
+    /// The largest of their top words.
+    top: u64,
 }
 
 impl Counts {
     fn zeros(states: &States, len: usize) -> Self {
-        Self { words: vec![0; states.all.len() * len], len }
+        Self { words: vec![0; states.all.len() * len], len, top: 0 }
     }
 
     #[inline(always)]
     fn of(&self, state: usize) -> &[u64] {
         &self.words[state * self.len..][..self.len]
+    }
+
+    fn is_nearly_full(&self) -> bool {
+        self.top >= TOP_WORD_LIMIT
+    }
+
+    fn number(&self, state: usize) -> BigUint {
+        BigUint::new(self.of(state).iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).collect())
     }
 }
 
@@ -102,26 +153,47 @@ struct Step<'a> {
 }
 
 impl Step<'_> {
-    /// Computes every new count, and returns the largest of their top words.
-    fn fill(&self, new: &mut Counts, add: impl Fn(&mut [u64], &[u64]) + Sync) -> u64 {
+    /// Forward: each state gathers the counts of its sources.
+    fn gather(&self, new: &mut Counts, add: impl Fn(&mut [u64], &[u64]) + Sync) {
         let (len, task_states) = (new.len, TASK_WORDS.div_ceil(new.len));
         let tasks = new.words.chunks_mut(task_states * len).zip(self.states.all.chunks(task_states));
         let tops = parallel::map(tasks, |(words, states)| {
             words.fill(0);
             let mut top = 0;
             for (sum, &state) in words.chunks_exact_mut(len).zip(states) {
-                self.for_each_source(state, |source| {
-                    // A new row's frontier is the last one's, moved up a place: nothing enters from the left.
-                    let is_new_row = self.column == 0;
-                    if !is_new_row || end_at(source, 0) == NONE {
-                        add(sum, self.old.of(self.states.number(source >> (2 * u32::from(is_new_row)))));
-                    }
-                });
+                self.for_each_source_number(state, |source| add(sum, self.old.of(source)));
                 top = top.max(sum[len - 1]);
             }
             top
         });
-        tops.into_iter().max().unwrap_or(0)
+        new.top = tops.into_iter().max().unwrap_or(0);
+    }
+
+    /// Backward: each state hands its ways of reaching the goal to its sources.
+    fn scatter(&self, new: &mut Counts) {
+        let len = new.len;
+        new.words.fill(0);
+        for (number, &state) in self.states.all.iter().enumerate() {
+            self.for_each_source_number(state, |source| {
+                add_words(&mut new.words[source * len..][..len], self.old.of(number))
+            });
+        }
+        new.top = new.words.chunks_exact(len).map(|count| count[len - 1]).max().unwrap_or(0);
+    }
+
+    #[inline(always)]
+    fn for_each_source_number(&self, state: u64, mut visit: impl FnMut(usize)) {
+        // A new row's frontier is the last one's, moved up a place: nothing enters from the left.
+        let is_new_row = self.column == 0;
+        self.for_each_source(
+            state,
+            #[inline(always)]
+            |source| {
+                if !is_new_row || end_at(source, 0) == NONE {
+                    visit(self.states.number(source >> (2 * u32::from(is_new_row))));
+                }
+            },
+        );
     }
 
     /// Visits the old states that become `state` at this point.
