@@ -75,3 +75,22 @@ pub fn counts_match(
     let by_products = Stops::new(&board).count(&ring, Meter::NONE);
     ring.0.into_inner().ok()?.map(|_| by_additions == by_products)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stress::Builtin;
+    use crate::testing::seeded;
+
+    #[test]
+    fn a_board_asks_only_what_the_protocol_allows_and_notices_a_wrong_step() {
+        let answer = |request: &Request| {
+            assert!(request.is_valid(), "{request}");
+            BigUint::parse_bytes(Builtin::NumBigint.answer(&request.to_string()).as_bytes(), 16)
+        };
+        let off_by_one = |request: &Request| Some(answer(request)? + u8::from(request.op == Op::Sub));
+        let mut rng = seeded(35);
+        (6..30).for_each(|side| assert_eq!(counts_match(&mut rng, side, answer), Some(true)));
+        assert_eq!(counts_match(&mut rng, 20, off_by_one), Some(false));
+    }
+}

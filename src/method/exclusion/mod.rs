@@ -38,9 +38,7 @@ impl Stops {
 
     #[inline(always)]
     pub fn count<R: BinomialRing>(&self, ring: &R, meter: Meter) -> R::Element {
-        // Keeping −first(q) makes the recurrence one sum, in which the start has the weight 1.
-        let (mut weights, mut terms) = (vec![ring.one()], vec![Term::default(); self.points.len()]);
-        let mut first = ring.zero();
+        let (mut first, mut terms) = (vec![ring.one()], vec![Term::default(); self.points.len()]);
         for (index, &to) in self.points.iter().enumerate().skip(1) {
             // Listed without a branch, since which earlier rows' points lie to the left cannot be predicted.
             let mut found = 0;
@@ -48,27 +46,25 @@ impl Stops {
                 terms[found] = Term { weight, a: to.x - from.x, b: to.y.wrapping_sub(from.y) };
                 found += usize::from(from.y <= to.y);
             }
-            first = match self.mirrors {
-                None => ring.weighted_sum(&weights, &terms[..found]),
-                Some(mirrors) => self.reflected_sum(ring, &weights, &terms[..found], mirrors, to),
-            };
-            weights.push(ring.zero());
-            ring.sub_from(&mut weights[index], &first);
+            let (from_start, from_obstacles) = terms[..found].split_at(1);
+            let mut arrivals = self.onward(ring, &first, from_start, to);
+            ring.sub_from(&mut arrivals, &self.onward(ring, &first, from_obstacles, to));
+            first.push(arrivals);
             meter.part((2 * index + 1) as f64 / (self.points.len() as f64).powi(2)).finish();
         }
-        first
+        first.pop().expect("the goal is a stop")
     }
 
-    /// The same sum, over only the paths that stay inside the band.
+    /// Σ first(q) · free(q, to), over the stops q of these terms.
     #[inline(always)]
-    fn reflected_sum<R: BinomialRing>(
+    fn onward<R: BinomialRing>(
         &self,
         ring: &R,
         weights: &[R::Element],
         terms: &[Term],
-        mirrors: Mirrors,
         to: Point,
     ) -> R::Element {
+        let Some(mirrors) = self.mirrors else { return ring.weighted_sum(weights, terms) };
         let (mut sums, mut images) = ([ring.zero(), ring.zero()], Vec::with_capacity(IMAGE_BATCH));
         for (sum, is_odd) in sums.iter_mut().zip([false, true]) {
             for &Term { weight, a, b } in terms {
