@@ -17,7 +17,7 @@ pub type Random = Xoshiro256PlusPlus;
 /// Above this, most operands are runs of ones and zeros.
 const LONG_BITS: u64 = 1 << 16;
 /// The limbs that libraries use, in bits and in decimal digits.
-const BINARY_LIMBS: [u64; 12] = [64, 64, 64, 32, 32, 30, 28, 26, 24, 16, 15, 60];
+const BINARY_LIMBS: [u64; 14] = [64, 64, 64, 64, 64, 32, 32, 30, 28, 26, 24, 16, 15, 60];
 const DECIMAL_LIMBS: [u64; 8] = [7, 7, 9, 9, 4, 8, 18, 19];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,31 +87,64 @@ pub fn near_power(rng: &mut Random, base: Base, k: u64, form: u64) -> BigUint {
     if rng.random() { power + lesser } else { power - lesser }
 }
 
-/// A number of about `bits`, and no more, from any family.
-pub fn shaped(rng: &mut Random, bits: u64) -> BigUint {
-    let is_runs = rng.random_ratio(if bits > LONG_BITS { 7 } else { 3 }, 10);
-    let base = if rng.random_ratio(1, if bits > LONG_BITS { 12 } else { 3 }) { Base::Ten } else { Base::Two };
-    let (limb, mut digits) = (base.limb(rng), base.digits_in(bits));
-    if digits > limb && rng.random() {
-        digits -= digits % limb;
+/// A kind of number. Some faults need both operands to be of one kind.
+#[derive(Clone, Copy)]
+pub struct Family {
+    pattern: Pattern,
+    base: Base,
+    limb: u64,
+    /// Whether lengths and runs are whole limbs.
+    is_aligned: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Pattern {
+    Dense,
+    Full,
+    NearPower,
+    /// From 8 to 256 of them, whatever the length.
+    Runs(u64),
+    CornerLimbs,
+}
+
+impl Family {
+    /// One that suits numbers of this size.
+    pub fn random(rng: &mut Random, bits: u64) -> Self {
+        let is_long = bits > LONG_BITS;
+        let pattern = match rng.random_range(0..if is_long { 32 } else { 10 }) {
+            0 => Pattern::Dense,
+            1 => Pattern::Full,
+            2 | 3 => Pattern::NearPower,
+            4..=6 => Pattern::CornerLimbs,
+            _ => Pattern::Runs(rng.random_range(8..=16) << [0, 1, 2, 3, 4, 4][rng.random_range(0..6)]),
+        };
+        let base = if rng.random_ratio(1, if is_long { 12 } else { 3 }) { Base::Ten } else { Base::Two };
+        Self { pattern, base, limb: base.limb(rng), is_aligned: rng.random() }
     }
-    match rng.random_range(0..7) {
-        _ if digits == 0 => dense(rng, bits),
-        _ if is_runs => runs(rng, base, digits, limb),
-        0 => dense(rng, bits),
-        1 => base.power(digits) - 1u8,
-        2 | 3 if digits > 1 => {
-            let form = rng.random();
-            near_power(rng, base, digits - 1, form)
+
+    /// A number of about `bits`, and no more.
+    pub fn number(self, rng: &mut Random, bits: u64) -> BigUint {
+        let (base, most) = (self.base, self.base.digits_in(bits));
+        let step = if self.is_aligned && most > self.limb { self.limb } else { 1 };
+        let (digits, form) = (most / step * step, rng.random());
+        match self.pattern {
+            _ if digits < 2 => dense(rng, bits),
+            Pattern::Dense => dense(rng, bits),
+            Pattern::Full => base.power(digits) - 1u8,
+            Pattern::NearPower => near_power(rng, base, digits - 1, form),
+            Pattern::Runs(count) => runs(rng, base, digits, count, step),
+            Pattern::CornerLimbs => corner_limbs(rng, base, digits, self.limb),
         }
-        _ => corner_limbs(rng, base, digits, limb),
     }
 }
 
-/// From 8 to 256 runs of the highest digit and of zeros, whatever the length.
-fn runs(rng: &mut Random, base: Base, length: u64, limb: u64) -> BigUint {
-    let count = rng.random_range(8..=16) << rng.random_range(0..=4);
-    let step = if rng.random_ratio(1, 4) { limb } else { 1 };
+/// A number of about `bits`, and no more, from any family.
+pub fn shaped(rng: &mut Random, bits: u64) -> BigUint {
+    Family::random(rng, bits).number(rng, bits)
+}
+
+/// Runs of the highest digit and of zeros, which start at multiples of `step`.
+fn runs(rng: &mut Random, base: Base, length: u64, count: u64, step: u64) -> BigUint {
     let mut starts: Vec<u64> = (1..count).map(|_| rng.random_range(0..length) / step * step).collect();
     starts.extend([0, length]);
     starts.sort_unstable();

@@ -11,7 +11,7 @@ use super::boards;
 use super::findings::{self, Failure, Findings};
 use super::operands::Random;
 use super::request::{Op, Request};
-use super::schedule::Track;
+use super::schedule::{Track, weight};
 use super::subject::{Kind, Outcome, Subject};
 use crate::error::{Error, ErrorKind, Result};
 use crate::progress::Meter;
@@ -111,8 +111,8 @@ impl Run<'_> {
         }
         let ops: Vec<Op> = Op::ALL.into_iter().filter(|&op| self.supports(op)).collect();
         let Settings { seconds, seed, max_bits } = self.settings;
-        let share = seconds * (1.0 - BOARDS_SHARE) / ops.len() as f64;
-        self.tracks = ops.iter().map(|&op| Track::new(op, seed, max_bits, share)).collect();
+        let share = seconds * (1.0 - BOARDS_SHARE) / ops.iter().map(|&op| weight(op)).sum::<f64>();
+        self.tracks = ops.iter().map(|&op| Track::new(op, seed, max_bits, share * weight(op))).collect();
 
         let conversions = ops.iter().take_while(|&&op| op <= Op::Hex).count();
         for turn in 0..OPENING_TURNS * conversions {
@@ -121,8 +121,9 @@ impl Run<'_> {
             }
         }
         while self.elapsed() < if self.counts_boards() { 1.0 - BOARDS_SHARE } else { 1.0 } {
+            let used = |track: &Track| track.spent / weight(track.op);
             let live = self.tracks.iter().enumerate().filter(|(_, track)| self.supports(track.op));
-            let Some((next, _)) = live.min_by(|a, b| a.1.spent.total_cmp(&b.1.spent)) else { break };
+            let Some((next, _)) = live.min_by(|a, b| used(a.1).total_cmp(&used(b.1))) else { break };
             self.take_turn(next, false)?;
         }
         Ok(())

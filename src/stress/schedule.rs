@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::operands::Base;
 use super::request::{Op, Request};
-use super::workload::{Sizes, Stream};
+use super::workload::{SWEEP_BITS, Sizes, Stream};
 
 /// The shares of an operation's time. The large sizes are the five top doublings.
 const LARGE_SHARE: f64 = 0.5;
@@ -16,8 +16,6 @@ const SMALL_SHARE: f64 = 0.28;
 const SWEEP_SHARES: [(Base, f64); 2] = [(Base::Two, 0.15), (Base::Ten, 0.07)];
 const LARGE_LANES: usize = 5;
 pub const LEAST_BITS: u64 = 64;
-/// The usual size of a sweep's request.
-const SWEEP_BITS: u64 = 4096;
 /// A lane's first request comes early in its stride, so that a short run still reaches the largest sizes.
 const FIRST_DUE: f64 = 0.2;
 /// Twice the size is taken to cost this many times as much, as in schoolbook arithmetic.
@@ -46,6 +44,16 @@ pub struct Track {
     /// By the doubling that a request's size is in, the longest that a right answer has taken.
     slowest: BTreeMap<u32, f64>,
     pub spent: f64,
+}
+
+/// An operation's claim on the time. Products and quotients switch algorithm with size, so they have more to test.
+pub fn weight(op: Op) -> f64 {
+    match op {
+        Op::Mul => 4.0,
+        Op::Sqr | Op::Div => 2.5,
+        Op::Rem | Op::Dec => 1.5,
+        _ => 1.0,
+    }
 }
 
 fn doubling(bits: u64) -> u32 {

@@ -4,12 +4,14 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 use rand::{RngExt, SeedableRng};
 
-use super::operands::{Base, Random, dense, log_uniform, near_power, shaped};
+use super::operands::{Base, Family, Random, dense, log_uniform, near_power, shaped};
 use super::request::{Op, Request};
 use crate::arith::natural::Natural;
 
 /// The sweeps take every exponent up to 2^this.
 const SWEEP_LOG: u32 = 12;
+/// The usual size of a sweep's request.
+pub const SWEEP_BITS: u64 = 1 << SWEEP_LOG;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sizes {
@@ -44,14 +46,15 @@ impl Stream {
                         1 | 2 if most <= 64 => log_uniform(rng, most) - 1,
                         _ => rng.random_range(most / 2 + 1..=most),
                     };
-                    let lead = shaped(rng, bits);
-                    around(rng, self.op, lead, bits, most)
+                    let family = Family::random(rng, bits);
+                    let lead = family.number(rng, bits);
+                    around(rng, self.op, lead, family, bits, most)
                 }
                 Sizes::Sweep(base, most) => {
                     let k = (exponent(base, index / 4) - 1) % (base.digits_in(most) - 1) + 1;
                     let lead = near_power(rng, base, k, index);
-                    let bits = lead.bits();
-                    around(rng, self.op, lead, bits, most.min(3 * bits))
+                    let (bits, family) = (lead.bits(), Family::random(rng, SWEEP_BITS));
+                    around(rng, self.op, lead, family, bits, most.min(3 * bits))
                 }
             };
             if request.is_valid() {
@@ -84,12 +87,12 @@ fn pilot(rng: &mut Random, op: Op, bits: u64) -> Request {
 }
 
 /// A request of at most `most` bits, in which `lead`, drawn with `bits`, plays some part.
-fn around(rng: &mut Random, op: Op, lead: BigUint, bits: u64, most: u64) -> Request {
+fn around(rng: &mut Random, op: Op, lead: BigUint, family: Family, bits: u64, most: u64) -> Request {
     let operands = match op {
         Op::Dec | Op::Hex | Op::Sqr => vec![lead],
         Op::Add if rng.random_ratio(1, 5) => vec![lead, BigUint::ZERO],
         Op::Add | Op::Sub | Op::Mul => {
-            let other = partner(rng, &lead, bits);
+            let other = partner(rng, &lead, family, bits);
             match (op, rng.random()) {
                 // The sum, or the difference, is the shaped one.
                 (Op::Add, true) if other <= lead => vec![lead - &other, other],
@@ -99,7 +102,7 @@ fn around(rng: &mut Random, op: Op, lead: BigUint, bits: u64, most: u64) -> Requ
                 _ => vec![lead, other],
             }
         }
-        Op::Div | Op::Rem => division(rng, lead, bits, most),
+        Op::Div | Op::Rem => division(rng, lead, family, bits, most),
         Op::Shl | Op::Shr => {
             let near =
                 [0, 32, 64, bits, rng.random_range(0..=bits), log_uniform(rng, bits)][rng.random_range(0..6)];
@@ -112,7 +115,7 @@ fn around(rng: &mut Random, op: Op, lead: BigUint, bits: u64, most: u64) -> Requ
             vec![if bits * count <= most { lead } else { shaped(rng, bits / count) }, count.into()]
         }
         Op::Gcd if rng.random() => {
-            let other = partner(rng, &lead, bits);
+            let other = partner(rng, &lead, family, bits);
             if rng.random() { vec![lead, other] } else { vec![other, lead] }
         }
         Op::Gcd => {
@@ -133,8 +136,9 @@ fn around(rng: &mut Random, op: Op, lead: BigUint, bits: u64, most: u64) -> Requ
     Request::new(op, operands)
 }
 
-/// The other operand: the same, a neighbour, as long, a simple fraction as long, or far shorter.
-fn partner(rng: &mut Random, lead: &BigUint, bits: u64) -> BigUint {
+/// The other operand: the same, a neighbour, as long, a simple fraction as long, or far shorter. It is
+/// mostly of the same family.
+fn partner(rng: &mut Random, lead: &BigUint, family: Family, bits: u64) -> BigUint {
     let bits = match rng.random_range(0..12) {
         0 => return lead.clone(),
         1 => return lead ^ BigUint::ONE << rng.random_range(0..bits.max(1)),
@@ -144,7 +148,7 @@ fn partner(rng: &mut Random, lead: &BigUint, bits: u64) -> BigUint {
         9 => rng.random_range(0..=bits),
         _ => log_uniform(rng, bits),
     };
-    shaped(rng, bits)
+    if rng.random_ratio(2, 3) { family.number(rng, bits) } else { shaped(rng, bits) }
 }
 
 /// A shaped factor, which is `lead` if that leaves room, and the bits left for another.
@@ -165,9 +169,9 @@ fn factor_and_room(rng: &mut Random, lead: BigUint, most: u64) -> (BigUint, u64)
 }
 
 /// Mostly q·b + r with a shaped quotient, since a division's rare branches depend on the quotient's digits.
-fn division(rng: &mut Random, lead: BigUint, bits: u64, most: u64) -> Vec<BigUint> {
+fn division(rng: &mut Random, lead: BigUint, family: Family, bits: u64, most: u64) -> Vec<BigUint> {
     if rng.random_ratio(1, 4) {
-        let divisor = partner(rng, &lead, bits).max(BigUint::ONE);
+        let divisor = partner(rng, &lead, family, bits).max(BigUint::ONE);
         return vec![lead, divisor];
     }
     let (factor, room) = factor_and_room(rng, lead, most);

@@ -9,6 +9,18 @@ use num_modular::Normalized2by1Divisor;
 use super::ring::Semiring;
 pub use binomials::{Binomials, Lookup};
 
+/// Each byte as a hex digit, or 16. Whether the next digit is a letter cannot be predicted, so a branch is slow.
+static DIGIT_VALUES: [u8; 256] = {
+    let (mut values, mut byte) = ([16; 256], 0);
+    while byte < values.len() {
+        if let Some(digit) = (byte as u8 as char).to_digit(16) {
+            values[byte] = digit as u8;
+        }
+        byte += 1;
+    }
+    values
+};
+
 /// A positive modulus with its reciprocal, so that reducing takes no division.
 #[derive(Clone, Copy, Debug)]
 pub struct Modulus {
@@ -82,9 +94,9 @@ impl Modulus {
         let mut valid = !text.is_empty();
         let words = text.as_bytes().rchunks(DIGITS_IN_A_WORD).rev().map(|digits| {
             digits.iter().fold(0, |word, &byte| {
-                let digit = char::from(byte).to_digit(radix);
-                valid &= digit.is_some();
-                word * u64::from(radix) + u64::from(digit.unwrap_or(0))
+                let digit = DIGIT_VALUES[usize::from(byte)];
+                valid &= u32::from(digit) < radix;
+                word * u64::from(radix) + u64::from(digit)
             })
         });
         let residue = self.of_digits(words, u128::from(radix).pow(DIGITS_IN_A_WORD as u32));
