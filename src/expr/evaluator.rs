@@ -105,7 +105,10 @@ impl<'a> Evaluator<'a> {
             Expr::Negated(operand) => Ok(self.value(operand)?.negated()),
             Expr::Chain(first, rest) => {
                 rest.iter().try_fold(self.value(first)?, |left, (operator, right)| {
-                    let right = self.value_beside(left.bits(), right)?;
+                    let right = match operator {
+                        Operator::Power => self.exponent(&left, right)?,
+                        _ => self.value_beside(left.bits(), right)?,
+                    };
                     self.budget.apply(left, *operator, &right)
                 })
             }
@@ -121,6 +124,37 @@ impl<'a> Evaluator<'a> {
         let value = self.value(expr)?;
         self.budget.held_bits -= held_bits;
         Ok(value)
+    }
+
+    fn exponent(&mut self, base: &Rational, expr: &'a Expr) -> Result<Rational> {
+        self.budget.held_bits += base.bits();
+        let exponent = if matches!(base, Word(-1..=1)) { self.value(expr) } else { self.storey(expr) }?;
+        self.budget.held_bits -= base.bits();
+        Ok(exponent)
+    }
+
+    /// A value that is too large for its use if it is beyond a word, as an exponent is. So a tower such as 9^9^9^9
+    /// is refused at once, and not after 9^9^9 has been multiplied out.
+    fn storey(&mut self, expr: &'a Expr) -> Result<Rational> {
+        let overflows_a_word = |steps: &Rational| steps.is_integer() && *steps > Word(u64::BITS.into());
+        match expr {
+            Expr::Chain(base, rest) if matches!(rest[..], [(Operator::Power, _)]) => {
+                let base = self.value(base)?;
+                let exponent = self.exponent(&base, &rest[0].1)?;
+                if base.is_integer() && base > Word(1) && overflows_a_word(&exponent) {
+                    self.budget.admit(f64::INFINITY)?;
+                }
+                self.budget.apply(base, Operator::Power, &exponent)
+            }
+            Expr::Call(Function::Factorial, arguments, _) => {
+                let n = self.storey(&arguments[0])?;
+                if overflows_a_word(&n) {
+                    self.budget.admit(f64::INFINITY)?;
+                }
+                functions::factorial(&self.budget, &n)
+            }
+            _ => self.value(expr),
+        }
     }
 
     fn pair(&mut self, first: &'a Expr, second: &'a Expr) -> Result<[Rational; 2]> {
@@ -193,7 +227,10 @@ impl<'a> Evaluator<'a> {
     }
 
     fn call(&mut self, function: Function, arguments: &'a [Expr], call: usize) -> Result<Rational> {
-        let first = self.value(&arguments[0])?;
+        let first = match function {
+            Function::Factorial | Function::Fibonacci | Function::Catalan => self.storey(&arguments[0]),
+            _ => self.value(&arguments[0]),
+        }?;
         let join = |this: &mut Self, first, join: fn(Rational, Rational) -> Result<Rational>| {
             arguments[1..].iter().try_fold(first, |left: Rational, right| {
                 let right = this.value_beside(left.bits(), right)?;
