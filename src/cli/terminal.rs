@@ -20,6 +20,9 @@ const WATCHED_SECONDS: f64 = 0.02;
 const ANNOUNCED_SECONDS: f64 = 60.0;
 /// By this share of the work, the pace so far has taken over from the plan's estimate.
 const TRUSTED_FRACTION: f64 = 0.1;
+const STEEPEST_POWER: f64 = 5.0;
+/// Past this many readings of the gauge, every other one is forgotten.
+const HISTORY: usize = 4096;
 const BAR_STEPS: f64 = 1000.0;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -83,9 +86,14 @@ fn watch(progress: &Progress, expected_seconds: Option<f64>, until_done: &Receiv
     }
     let _guard = interrupt::guarded(|| Ok(((), Box::new(|| replace_bar(None)))));
     replace_bar(Some(bar.clone()));
+    let mut history = Vec::new();
     while outlasts(REDRAW) {
         let (elapsed, fraction) = (start.elapsed().as_secs_f64(), progress.fraction());
-        let left = seconds_left(elapsed, fraction, expected_seconds);
+        if history.len() == HISTORY {
+            history = history.into_iter().step_by(2).collect();
+        }
+        history.push((elapsed, fraction));
+        let left = seconds_left(elapsed, &history, expected_seconds);
         let left =
             left.map_or(String::new(), |left| format!(", about {} left", words::duration(left.ceil())));
         bar.set_message(format!("{} so far{left}", words::duration(elapsed.round().max(1.0))));
@@ -94,13 +102,21 @@ fn watch(progress: &Progress, expected_seconds: Option<f64>, until_done: &Receiv
     replace_bar(None);
 }
 
-/// `None` where there is nothing to go by.
-fn seconds_left(elapsed: f64, fraction: f64, expected_seconds: Option<f64>) -> Option<f64> {
-    let by_pace = (fraction > 0.0).then(|| elapsed / fraction);
-    let trust = (fraction / TRUSTED_FRACTION).min(1.0);
-    let total = match (by_pace, expected_seconds) {
-        (Some(by_pace), Some(planned)) => trust * by_pace + (1.0 - trust) * planned,
-        (by_pace, planned) => by_pace.or(planned)?,
+/// From the seconds and the fraction at each redraw so far. `None` with nothing to go by.
+fn seconds_left(elapsed: f64, history: &[(f64, f64)], expected_seconds: Option<f64>) -> Option<f64> {
+    let ((_, fraction), (earlier, earlier_fraction)) = (*history.last()?, history[history.len() / 3]);
+    let total = match expected_seconds {
+        Some(planned) if fraction > 0.0 => {
+            let trust = (fraction / TRUSTED_FRACTION).min(1.0);
+            trust * elapsed / fraction + (1.0 - trust) * planned
+        }
+        Some(planned) => planned,
+        // With no plan, the gauge counts cases, and later ones cost more. So time is fitted as a power of it.
+        None if 0.0 < earlier_fraction && earlier_fraction < fraction => {
+            let power = (elapsed / earlier).ln() / (fraction / earlier_fraction).ln();
+            elapsed / fraction.powf(power.clamp(1.0, STEEPEST_POWER))
+        }
+        None => return None,
     };
     (total > elapsed).then_some(total - elapsed)
 }
@@ -111,8 +127,14 @@ mod tests {
 
     #[test]
     fn the_estimate_starts_from_the_plan_and_ends_with_the_pace() {
-        assert_eq!(seconds_left(1.0, 0.0, Some(10.0)), Some(9.0));
-        assert_eq!(seconds_left(20.0, 0.5, Some(10.0)), Some(20.0));
-        assert_eq!([seconds_left(11.0, 0.0, Some(10.0)), seconds_left(1.0, 0.0, None)], [None; 2]);
+        let left = |elapsed, fraction, planned| seconds_left(elapsed, &[(elapsed, fraction)], planned);
+        assert_eq!([left(1.0, 0.0, Some(10.0)), left(20.0, 0.5, Some(10.0))], [Some(9.0), Some(20.0)]);
+        assert_eq!([left(11.0, 0.0, Some(10.0)), left(1.0, 0.0, None)], [None; 2]);
+    }
+
+    #[test]
+    fn with_no_plan_the_estimate_follows_cases_that_grow_dearer() {
+        let cubic = [(1.0, 0.1), (8.0, 0.2), (27.0, 0.3), (64.0, 0.4)];
+        assert_eq!(seconds_left(64.0, &cubic, None).map(f64::round), Some(936.0));
     }
 }

@@ -1,9 +1,10 @@
 //! The puzzle's own format: `n m x y` or `n m`; or several lines of four, perhaps below their count.
 
 use super::lines::Line;
-use super::numbers::numbers;
+use super::numbers::{numbers, tokens};
 use super::titles::Titles;
 use super::{BoardFile, Reader};
+use crate::arith::literal;
 use crate::board::BoardBuilder;
 use crate::error::{Error, Result};
 use crate::words::counted;
@@ -23,6 +24,11 @@ pub struct HorseReader {
 
 fn shape_error(cause: String) -> Error {
     Error::input(cause).with_help("write `n m` for the goal, or `n m x y` for the goal and a horse")
+}
+
+/// Such as a spreadsheet's `#N/A,6,3,3`, which starts like a comment.
+fn may_be_a_board(title: &str) -> bool {
+    tokens(title).count() == 4 && tokens(title).filter(|token| literal::integer(token).is_ok()).count() == 3
 }
 
 impl Reader for HorseReader {
@@ -64,7 +70,8 @@ impl Reader for HorseReader {
         self.boards.len() as u64 * BOARD_BYTES
     }
 
-    fn finish(self: Box<Self>, _: &Titles) -> Result<BoardFile> {
+    fn finish(self: Box<Self>, titles: &Titles) -> Result<BoardFile> {
+        titles.refuse_if("a mistyped board", may_be_a_board, true)?;
         let side = |(value, line, column)| {
             BoardBuilder::side(value).map_err(|error| error.at_line(line).at_column(column))
         };

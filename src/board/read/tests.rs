@@ -166,6 +166,8 @@ fn errors_name_their_place() {
         ("goal 5 5\nhrose 1 1\n", "line 2, column 1"),
         (".,#\n,.,\n", "line 2"),
         (",#,\n.,,\n,,\n", "padding"),
+        ("#DIV/0!,6,3,3\n8,6,0,4\n", "line 1"),
+        ("#VALUE!,0,0,1\n0,1,0,0\n0,0,0,0\n", "line 1"),
         ("[[0,1],[0]]", "this row has 1 cell"),
         ("..\n..\x1a..\n", "Ctrl-Z"),
         ("", "there is no board"),
@@ -181,6 +183,8 @@ fn the_rules_settle_what_fits_several_formats() {
     let goals = |text| read(text).unwrap().boards.iter().map(Board::goal).collect::<Vec<_>>();
     assert_eq!(goals("0 1 0 0\n"), [(0, 1)]);
     assert_eq!(goals("0 1 0 0\n0 0 0 0\n"), [(1, 3)]);
+    assert_eq!(goals("0.0,1.0,0.0,0.0\n0.0,0.0,0.0,0.0\n"), [(1, 3)]);
+    assert_eq!(goals("0.00e+00 1.00e+00 0.00e+00 0.00e+00\n0 0 0 0\n"), [(1, 3)]);
     assert_eq!(goals("7 6\n3 3\n"), [(7, 6)]);
     assert_eq!(goals("2\n7 6 3 3\n5 4 -1 -1\n"), [(7, 6), (5, 4)]);
 }

@@ -3,6 +3,7 @@
 use fearless_simd::{dispatch, prelude::*, u8x64};
 
 use crate::arith::lanes::Backend;
+use crate::arith::literal;
 use crate::board::read::lines::Line;
 use crate::board::read::numbers::DELIMITERS;
 use crate::board::{Bitmap, Point};
@@ -40,6 +41,12 @@ fn cell(c: char) -> Option<(Cell, Alphabet)> {
         '1' => (Cell::Blocked, Alphabet::Digits),
         _ => return None,
     })
+}
+
+/// `1.0` or `1.000e+00`, as numpy and pandas write a digit. Such rows must not be left to pass for `n m x y`.
+fn as_float(text: &str) -> Option<char> {
+    let value = literal::integer(text).ok().filter(|_| text.contains(['.', 'e', 'E']))?;
+    char::from_digit(value.try_into().ok()?, 2)
 }
 
 pub fn is_cell(c: char) -> bool {
@@ -159,7 +166,12 @@ impl Cells {
         let fault = |cause: &str| {
             line.locate(text, Error::input(format!("{} {cause}", quoted(text))).with_help(LEGEND))
         };
-        let (cell, alphabet) = text.parse().ok().and_then(cell).ok_or_else(|| fault("is not a cell"))?;
+        let (cell, alphabet) = text
+            .parse()
+            .ok()
+            .or_else(|| as_float(text))
+            .and_then(cell)
+            .ok_or_else(|| fault("is not a cell"))?;
         if *self.alphabet.get_or_insert(alphabet) != alphabet {
             return Err(fault("mixes digits and symbols in one grid"));
         }
