@@ -168,6 +168,7 @@ fn errors_name_their_place() {
         (",#,\n.,,\n,,\n", "padding"),
         ("#DIV/0!,6,3,3\n8,6,0,4\n", "line 1"),
         ("#VALUE!,0,0,1\n0,1,0,0\n0,0,0,0\n", "line 1"),
+        ("o,0,O,?\n0,1,0,0\n0,0,0,0\n", "may be a title or a mistyped row"),
         ("[[0,1],[0]]", "this row has 1 cell"),
         ("..\n..\x1a..\n", "Ctrl-Z"),
         ("", "there is no board"),
