@@ -4,7 +4,7 @@ use std::f64::consts::{LN_2, TAU};
 
 use num_bigint::BigUint;
 
-use super::natural::{Factors, Natural};
+use super::natural::Factors;
 use super::primes;
 use crate::parallel;
 use crate::progress::Meter;
@@ -37,7 +37,7 @@ impl FactorialRatio {
 
 /// C(a+b, a).
 #[cfg(any(feature = "cli", test))]
-pub fn choose<N: Natural>(a: u64, b: u64) -> N {
+pub fn choose<N: super::natural::Natural>(a: u64, b: u64) -> N {
     FactorialRatio::new(a + b, a, b).numerator.product(Meter::NONE)
 }
 
