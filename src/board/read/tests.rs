@@ -43,9 +43,13 @@ fn fields(rng: &mut Random, board: &Board, format: InputFormat) -> (Vec<String>,
 /// One of the ways in which editors, spreadsheets and keyboards save those lines.
 fn spelling(rng: &mut Random, board: &Board) -> Vec<u8> {
     let format = pick(rng, &[InputFormat::Points, InputFormat::Board, InputFormat::Grid, InputFormat::Grid]);
-    let (header, rows) = fields(rng, board, format);
+    let (header, mut rows) = fields(rng, board, format);
     let gaps = [" ", ",", ", ", "\t", ";", "，", ""];
     let gap = pick(rng, &gaps[..if format == InputFormat::Grid { 7 } else { 6 }]);
+    if format == InputFormat::Grid && !gap.is_empty() {
+        let decimals = pick(rng, &["", "", ".0", ".000000000000000000e+00"]);
+        rows.iter_mut().flatten().filter(|cell| cell.contains(['0', '1'])).for_each(|cell| *cell += decimals);
+    }
     let quote =
         if gap.contains([',', ';']) && format != InputFormat::Board && rng.random() { "\"" } else { "" };
     let join = |fields: &[String], gap| {
@@ -124,10 +128,9 @@ fn a_mistyped_cell_never_loses_its_row() {
         let gap = pick(&mut rng, &["", " ", ","]);
         let text = rows.iter().map(|row| row.join(gap)).collect::<Vec<_>>().join("\n");
         // With a 2 in them, digits can be a sound file of another format.
-        assert!(
-            read(&text).is_err() || text.contains('2') && !text.contains(['.', '#']) && width <= 4,
-            "{text}"
-        );
+        let is_numbers = text.contains('2') && !text.contains(['.', '#']);
+        let are_few = width <= 4 || gap.is_empty() && rows.len() == 4;
+        assert!(read(&text).is_err() || is_numbers && are_few, "{text}");
     }
 }
 
@@ -169,6 +172,7 @@ fn errors_name_their_place() {
         ("#DIV/0!,6,3,3\n8,6,0,4\n", "line 1"),
         ("#VALUE!,0,0,1\n0,1,0,0\n0,0,0,0\n", "line 1"),
         ("o,0,O,?\n0,1,0,0\n0,0,0,0\n", "may be a title or a mistyped row"),
+        ("a,0,o\n1,1,0\n", "may be a title or a mistyped row"),
         ("[[0,1],[0]]", "this row has 1 cell"),
         ("..\n..\x1a..\n", "Ctrl-Z"),
         ("", "there is no board"),
@@ -183,6 +187,8 @@ fn errors_name_their_place() {
 fn the_rules_settle_what_fits_several_formats() {
     let goals = |text| read(text).unwrap().boards.iter().map(Board::goal).collect::<Vec<_>>();
     assert_eq!(goals("0 1 0 0\n"), [(0, 1)]);
+    assert_eq!(goals(" 1  1\n"), [(1, 1)]);
+    assert_eq!(goals("n,m,x,y\n1,1,0,0\n"), [(1, 1)]);
     assert_eq!(goals("0 1 0 0\n0 0 0 0\n"), [(1, 3)]);
     assert_eq!(goals("0.0,1.0,0.0,0.0\n0.0,0.0,0.0,0.0\n"), [(1, 3)]);
     assert_eq!(goals("0.00e+00 1.00e+00 0.00e+00 0.00e+00\n0 0 0 0\n"), [(1, 3)]);

@@ -59,6 +59,12 @@ impl Titles {
         })
     }
 
+    /// Whether a title has a 0 or a 1 on its own, as a mistyped row of them would.
+    pub fn hold_a_bit(&self) -> bool {
+        let skipped = self.titles.iter().chain(&self.comments);
+        skipped.flat_map(|(_, text)| tokens(text)).any(|token| matches!(token, "0" | "1"))
+    }
+
     /// A note for each skipped line.
     pub fn notes(&self, comments_too: bool) -> Vec<String> {
         let skipped = self.titles.iter().chain(self.comments.iter().filter(|_| comments_too));

@@ -100,10 +100,11 @@ impl Outcome {
         let several_lines = self.filled_lines > 1;
         let grid_is_a_candidate = self.failures.iter().any(|failure| failure.shape == BareGrid);
         let all_are_rows = self.failures.iter().any(|it| it.shape == BareGrid && it.survived == self.lines);
+        let is_broken_grid = !self.beyond_binary && all_are_rows && (several_lines || titles.hold_a_bit());
         let (shape, note) = match self.fits[..] {
             [] => return Err(self.likeliest_error()),
-            // Rows of 0 and 1 below a mistyped one are a broken grid, even if they are four wide.
-            [(Horse, _)] if !self.beyond_binary && all_are_rows => return Err(self.likeliest_error()),
+            // Rows of 0 and 1 below a mistyped one are a broken grid, even if they fit another format.
+            [(Horse | Points, _), ..] if is_broken_grid => return Err(self.likeliest_error()),
             _ if !several_lines && fits(Horse) => (Horse, None),
             _ if several_lines && (fits(HeadedGrid) || fits(BareGrid)) => {
                 let note = if fits(HeadedGrid) && fits(BareGrid) {

@@ -153,7 +153,8 @@ impl Cells {
         for word in text.split_whitespace() {
             // `10 10` is a pair of numbers and not four cells.
             if spaced && !after_run && word.len() > 1 && word.starts_with(['0', '1']) {
-                return self.push_cell(line, word);
+                self.push_cell(line, word)?;
+                continue;
             }
             for (at, c) in word.char_indices() {
                 self.push_cell(line, &word[at..at + c.len_utf8()])?;
