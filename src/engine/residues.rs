@@ -121,7 +121,8 @@ pub fn offers<'a>(job: &Job<'a, '_>) -> Vec<Offer<'a>> {
     if backend.has_fused_multiply() && n + m < 1 << (PRIME_BITS - 1) {
         let entries = (n + m + longest_run(board)) as f64;
         let bytes = entries * size_of::<Words>() as f64;
-        let per_lookup = 13.0 * slowness + 8.0 * (bytes / 7e5).max(1.0).ln();
+        // Wider vectors also keep more cache misses in flight.
+        let per_lookup = (13.0 + 8.0 * (bytes / 7e5).max(1.0).ln()) * slowness;
         let seconds =
             (entries * 8.0 + job.survey.lookups() * per_lookup + 4000.0) * NANOSECOND + scanning_seconds(job);
         offers.push(offer(
