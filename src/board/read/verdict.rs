@@ -67,7 +67,7 @@ impl Outcome {
 
     pub fn observe(&mut self, line: &Line) {
         self.lines += 1;
-        self.filled_lines += u64::from(tokens(line.text).next().is_some());
+        self.filled_lines += u64::from(!line.text.chars().all(is_separator));
         self.beyond_binary =
             self.beyond_binary || line.text.contains(|c| !is_separator(c) && c != '0' && c != '1');
     }
