@@ -5,9 +5,11 @@ macro_rules! language {
     () => {
         "\
 The language:
-  Values are exact fractions. The operators are + - * / ^ ! and products such as 2n and n(n+1).
-  C(n,k)  catalan(n)  fib(n)  floor(x)  ceil(x)  abs(x)  mod(a,m)  min(a,b)  max(a,b)  gcd(a,b)
-  sum(k=0..n, TERM)  prod(k=1..n, TERM)  paths(n, m, horse(x,y), block(x,y), band(lo,hi))
+  Values are exact fractions. The operators are + - * / ^ and !
+  Products such as 2n and n(n+1) need no sign.
+  C(n,k)  catalan(n)  fib(n)  sum(k=0..n, TERM)  prod(k=1..n, TERM)
+  floor(x)  ceil(x)  abs(x)  mod(a,m)  min(a,b)  max(a,b)  gcd(a,b)
+  paths(n, m, horse(x,y), block(x,y), band(lo,hi))
 
 "
     };

@@ -21,12 +21,11 @@ use crate::shard::{self, ShardFile};
 
 pub const EXAMPLES: &str = "\
 Examples:
-  echo 6 6 3 3 | pawnpath                    the puzzle: goal (6,6), horse at (3,3)
-  pawnpath 1e7 1e7 4e6 4.1e6 -o count.txt    six million digits
-  pawnpath --board maze.txt --mod 1e9+7      a judge's file, modulo a prime
-  pawnpath 1e6 1e6 --band 0.. --format summary
-                                             the millionth Catalan number
-  pawnpath 8 8 --moves any                   walks in all four directions";
+  echo 6 6 3 3 | pawnpath                        goal (6,6), horse at (3,3)
+  pawnpath 1e7 1e7 4e6 4.1e6 -o count.txt        six million digits
+  pawnpath --board maze.txt --mod 1e9+7          a judge's file, modulo a prime
+  pawnpath 1e6 1e6 --band 0.. --format summary   the millionth Catalan number
+  pawnpath 8 8 --moves any                       walks in all four directions";
 
 #[derive(Clone, Copy, ValueEnum)]
 enum MovesName {

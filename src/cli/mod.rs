@@ -28,17 +28,22 @@ use output::Output;
 const JSON_SCHEMA: u32 = 1;
 
 const WELCOME: &str = "\
-pawnpath counts the paths of a pawn that walks down or right from (0,0) to (N,M).
+pawnpath counts the paths of a pawn walking down or right from (0,0) to (N,M).
 
-  pawnpath 6 6 3 3                     the paths to (6,6), past a horse at (3,3)
-  pawnpath show 6 6 3 3                the count at each point
-  pawnpath 1e6 1e6 --format summary    a count with 602,057 digits
-  pawnpath --board maze.txt            a board from a file
-  pawnpath verify                      check a catalogue of binomial identities
-  pawnpath stress                      test big-number arithmetic
+  pawnpath 6 6 3 3                    the paths to (6,6), past a horse at (3,3)
+  pawnpath show 6 6 3 3               the count at each point
+  pawnpath 1e6 1e6 --format summary   a count with 602,057 digits
+  pawnpath --board maze.txt           a board from a file
+  pawnpath verify                     check a catalogue of binomial identities
+  pawnpath stress                     test big-number arithmetic
 
 `pawnpath --help` has the rest.
 ";
+
+const USAGE: &str = "\
+pawnpath N M [X Y] [OPTIONS]
+       pawnpath --board FILE [OPTIONS]
+       pawnpath <COMMAND>";
 
 const COMPLETIONS_EXAMPLES: &str = "\
 Examples:
@@ -48,7 +53,7 @@ Examples:
 /// Count the paths of a pawn that walks down or right from (0,0) to (N,M), exactly
 #[derive(Parser)]
 #[command(name = "pawnpath", version, args_conflicts_with_subcommands = true, max_term_width = 110)]
-#[command(after_help = count::EXAMPLES)]
+#[command(after_help = count::EXAMPLES, override_usage = USAGE)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -104,10 +109,8 @@ impl Verdict {
 /// How a check reports.
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 enum ReportFormat {
-    /// For people
     #[default]
     Text,
-    /// One object a line
     Json,
 }
 

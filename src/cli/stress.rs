@@ -18,16 +18,21 @@ use crate::words::{self, counted, grouped};
 const BYTES_PER_BIT: f64 = 16.0;
 
 pub const EXAMPLES: &str = r#"The protocol:
-  The program reads one request a line and writes one answer a line, flushing each. Numbers are
-  lower-case hex, with no prefix or sign. It may answer `unsupported` to anything but `add`.
-    add A B   sub A B   mul A B   sqr A   div A B   rem A B   shl A K   shr A K   pow A K
-    gcd A B   sqrt A    dec A (the answer is decimal)   hex D (D is decimal)
-  A whole adapter, in Python:
-    import operator, sys
-    ops = {"add": operator.add, "mul": operator.mul, "div": operator.floordiv}
-    for line in sys.stdin:
-        op, *words = line.split()
-        print("%x" % ops[op](*(int(w, 16) for w in words)) if op in ops else "unsupported", flush=True)
+  The program reads one request a line and writes one answer a line, flushing
+  each. Numbers are lower-case hex, with no prefix or sign. It may answer
+  `unsupported` to anything but `add`.
+    add A B   sub A B   mul A B   sqr A     div A B   rem A B
+    shl A K   shr A K   pow A K   gcd A B   sqrt A
+    dec A (the answer is decimal)           hex D (D is decimal)
+
+A whole adapter, in Python:
+  import operator, sys
+  ops = {"add": operator.add, "mul": operator.mul, "div": operator.floordiv}
+  for line in sys.stdin:
+      op, *words = line.split()
+      numbers = (int(word, 16) for word in words)
+      print("%x" % ops[op](*numbers) if op in ops else "unsupported")
+      sys.stdout.flush()
 
 Examples:
   pawnpath stress
@@ -46,7 +51,7 @@ pub struct StressArgs {
     #[arg(long, value_name = "B", default_value = "2^21", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| values::in_range(text, stress::LEAST_BITS, stress::MAX_BITS))]
     max_bits: u64,
-    /// How to report
+    /// Report for people, or as one JSON object
     #[arg(long, value_enum, default_value_t)]
     format: ReportFormat,
     /// The program to test, with its arguments [default: num-bigint, and pawnpath's own arithmetic]

@@ -31,7 +31,7 @@ pub struct VerifyArgs {
     /// Print the catalogue, or the named entry, and check nothing
     #[arg(long)]
     list: bool,
-    /// How to report
+    /// Report for people, or as a JSON object for each identity
     #[arg(long, value_enum, default_value_t)]
     format: ReportFormat,
     #[command(flatten)]

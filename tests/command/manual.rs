@@ -34,9 +34,13 @@ fn every_example_prints_what_the_manual_shows() {
 }
 
 #[test]
-fn every_help_ends_with_examples() {
+fn every_help_ends_with_examples_that_fit_a_narrow_terminal() {
     for command in ["", "count", "show", "combine", "eval", "verify", "stress", "completions"] {
-        let help = Shell::new().prints(&format!("pawnpath {command} --help"));
-        assert!(help.rsplit("\n\n").next().unwrap().starts_with("Examples:"), "{help}");
+        let [narrow, wide] = [80, 110].map(|columns| {
+            let help = Shell::new().prints(&format!("COLUMNS={columns} pawnpath {command} --help"));
+            help.rsplit("\n\n").next().unwrap().to_owned()
+        });
+        assert!(narrow.starts_with("Examples:"), "{narrow}");
+        assert_eq!(narrow, wide);
     }
 }
