@@ -1,0 +1,29 @@
+#!/usr/bin/env python3
+"""Times `--moves any` against Graphillion, as whole processes, and checks that they print the same.
+
+Usage: benches/walks.py [SIDE]    It needs GNU time, and `pip install graphillion networkx`.
+"""
+import sys
+
+from timing import median, pawnpath, run
+
+ROUNDS = 3
+GRAPHILLION = """
+import sys
+from graphillion import GraphSet, tutorial
+side = int(sys.argv[1])
+GraphSet.set_universe(tutorial.grid(side, side))
+print(GraphSet.paths(1, (side + 1) ** 2).len())
+"""
+
+side = sys.argv[1] if sys.argv[1:] else 12
+commands = {
+    "Graphillion": [sys.executable, "-c", GRAPHILLION, side],
+    "pawnpath": [pawnpath(), side, side, "--moves", "any"],
+}
+results = list(map(median, zip(*([run(*command) for command in commands.values()] for _ in range(ROUNDS)))))
+if len({result.digest for result in results}) > 1:
+    sys.exit("the results differ")
+print("| Program | Seconds | Peak MB |\n|---|---|---|")
+for name, result in zip(commands, results):
+    print(f"| {name} | {result.seconds:.3g} | {result.megabytes:.0f} |")
