@@ -1,19 +1,22 @@
 #!/usr/bin/env python3
 """Times `--moves any` against Graphillion, as whole processes, and checks that they print the same.
 
-Usage: benches/walks.py [SIDE]    It needs GNU time, and `pip install graphillion networkx`.
+Usage: benches/walks.py [SIDE]    It needs GNU time, and `pip install graphillion`.
 """
 import sys
 
 from timing import median, pawnpath, run
 
 ROUNDS = 3
+# Edges in row order are many times faster than Graphillion's default order, or its "bfs".
 GRAPHILLION = """
 import sys
-from graphillion import GraphSet, tutorial
-side = int(sys.argv[1])
-GraphSet.set_universe(tutorial.grid(side, side))
-print(GraphSet.paths(1, (side + 1) ** 2).len())
+from graphillion import GraphSet
+width = int(sys.argv[1]) + 1
+points = width * width
+edges = [(a, b) for a in range(points) for b in (a + 1, a + width) if b < points and (b % width or b == a + width)]
+GraphSet.set_universe(edges, traversal="as-is")
+print(GraphSet.paths(0, points - 1).len())
 """
 
 side = sys.argv[1] if sys.argv[1:] else 12
