@@ -28,11 +28,12 @@ pub fn offer<'a>(job: &Job<'a, '_>) -> Result<Offer<'a>> {
         (walks::state_count(n.min(m)), (n + 1) as f64 * (m + 1) as f64, expected_bits(board));
     let words = if modulus.is_some() { 1.0 } else { ((bits + 8.0) / 64.0).ceil() };
     let sweeps = if modulus.is_none() && walks::meets_in_the_middle(n.min(m)) { 2.0 } else { 1.0 };
-    let seconds = points * (100.0 + states * (16.0 + 0.7 * words / sweeps)) * NANOSECOND;
+    let (finding, adding) = (100.0 + states * 16.0, states * 0.7 * words / sweeps);
+    let seconds = points * (finding + adding) * NANOSECOND;
     let breadth = if sweeps > 1.0 { sweeps } else { states * words / 3e4 };
     let bytes = states * (8.0 + 16.0 * words) + 8.0 * 2f64.powi(n.min(m) as i32 + 3) + board.bytes();
     let cost = Cost::parallel(seconds, breadth, bytes) + Cost::of_conversion(job, bits);
     Ok(Offer::new(Engine::Frontier, Method::Frontier, cost, move |meter| {
-        Ok(Outcome::Binary(walks::count(board, modulus, meter)))
+        Ok(Outcome::Binary(walks::count(board, modulus, adding / (finding + adding), meter)))
     }))
 }

@@ -31,15 +31,17 @@ pub fn state_count(short_side: u64) -> f64 {
 }
 
 /// The walks from the start to the goal, exactly or modulo `modulus`.
-pub fn count(board: &Board, modulus: Option<Modulus>, meter: Meter) -> BigUint {
+///
+/// `growing_share` is the part of the time that goes by the length of the counts. It only weights the progress.
+pub fn count(board: &Board, modulus: Option<Modulus>, growing_share: f64, meter: Meter) -> BigUint {
     let (n, m) = board.goal();
     if m > n {
-        return count(&board.transposed(), modulus, meter);
+        return count(&board.transposed(), modulus, growing_share, meter);
     }
     let states = States::new(m as u32 + 2);
     // The walk steps down onto the start, and at the end steps down from the goal.
     let (first, last) = (states.number(CLOSE), states.number(CLOSE << (2 * m)));
-    let sweep = Sweep { board, states: &states, grows: modulus.is_none(), meter };
+    let sweep = Sweep { board, states: &states, grows: modulus.is_none(), growing_share, meter };
     let points = |rows: Range<u64>| rows.flat_map(move |x| (0..=m).map(move |y| (x, y)));
     if let Some(modulus) = modulus {
         let add = |sum: &mut [u64], term: &[u64]| sum[0] = modulus.plus(sum[0], term[0]);
@@ -66,6 +68,7 @@ struct Sweep<'a> {
     states: &'a States,
     /// Whether the counts are exact.
     grows: bool,
+    growing_share: f64,
     meter: Meter<'a>,
 }
 
@@ -92,8 +95,8 @@ impl Sweep<'_> {
                 &mut new,
             );
             std::mem::swap(&mut old, &mut new);
-            let weight = if self.grows { 2.0 * sweeps * passed as f64 / all } else { 1.0 };
-            self.meter.part(weight / all).finish();
+            let relative_length = if self.grows { 2.0 * sweeps * passed as f64 / all } else { 1.0 };
+            self.meter.part((1.0 + self.growing_share * (relative_length - 1.0)) / all).finish();
         }
         old
     }
