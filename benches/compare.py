@@ -6,9 +6,9 @@ Usage: benches/compare.py [RACE...]    It needs a C compiler, GMP and GNU time (
 import subprocess
 import sys
 
-from timing import PROJECT, SCRATCH, grid, median, pawnpath, points, run
+from timing import PROJECT, SCRATCH, grid, pawnpath, points, run
 
-ROUNDS = 3
+ROUNDS = 5
 SIDE, HORSE = 10**7, [4_000_000, 4_100_000]
 # The arguments for GMP, and for pawnpath.
 RACES = {
@@ -26,7 +26,7 @@ print("| Race | GMP | One thread | Two threads |\n|---|---|---|---|")
 for name in sys.argv[1:] or RACES:
     theirs, ours = RACES[name]()
     commands = [[gmp, *theirs], *([pawnpath(), *ours, "--threads", threads] for threads in (1, 2))]
-    baseline, *results = map(median, zip(*([run(*command) for command in commands] for _ in range(ROUNDS))))
+    baseline, *results = map(min, zip(*([run(*command) for command in commands] for _ in range(ROUNDS))))
     for result in results:
         same_cases = name == "identity" and baseline.head.strip() in result.head.replace(b",", b"")
         if not (same_cases or result.digest == baseline.digest):

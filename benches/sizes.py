@@ -5,7 +5,7 @@ Usage: benches/sizes.py [WORD...] runs those whose name has one of the words. It
 """
 import sys
 
-from timing import SCRATCH, grid, horses, median, pawnpath, points, run
+from timing import SCRATCH, grid, horses, pawnpath, points, run
 
 PRIME = ["--mod", "1e9+7"]
 JOBS = {
@@ -34,4 +34,4 @@ for name, arguments in JOBS.items():
     if any(word in name for word in sys.argv[1:] or [""]):
         runs = [run(pawnpath(), *arguments())]
         runs += [run(pawnpath(), *arguments()) for _ in range(2 if runs[0].seconds < 5 else 0)]
-        print(f"| {name} | {median(runs).seconds:.3g} | {median(runs).megabytes:.0f} |", flush=True)
+        print(f"| {name} | {min(runs).seconds:.3g} | {min(runs).megabytes:.0f} |", flush=True)

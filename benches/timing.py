@@ -14,6 +14,7 @@ SEED = int(os.environ.get("SEED", 1))
 _scratch = tempfile.TemporaryDirectory()
 SCRATCH = Path(_scratch.name)
 
+# Runs order by their time. The scripts keep the fastest, since a neighbour on the machine only ever slows one.
 Run = collections.namedtuple("Run", "seconds megabytes head digest")
 
 
@@ -34,10 +35,6 @@ def run(*command):
         seconds = time.perf_counter() - start
     printed = output.read_bytes()
     return Run(seconds, int(usage.read_text()) * 1024 / 1e6, printed[:4096], hashlib.sha256(printed).digest())
-
-
-def median(runs):
-    return sorted(runs)[len(runs) // 2]
 
 
 @functools.cache

@@ -5,7 +5,7 @@ Usage: benches/walks.py [SIDE]    It needs GNU time, and `pip install graphillio
 """
 import sys
 
-from timing import median, pawnpath, run
+from timing import pawnpath, run
 
 ROUNDS = 3
 # Edges in row order are many times faster than Graphillion's default order, or its "bfs".
@@ -24,7 +24,7 @@ commands = {
     "Graphillion": [sys.executable, "-c", GRAPHILLION, side],
     "pawnpath": [pawnpath(), side, side, "--moves", "any"],
 }
-results = list(map(median, zip(*([run(*command) for command in commands.values()] for _ in range(ROUNDS)))))
+results = list(map(min, zip(*([run(*command) for command in commands.values()] for _ in range(ROUNDS)))))
 if len({result.digest for result in results}) > 1:
     sys.exit("the results differ")
 print("| Program | Seconds | Peak MB |\n|---|---|---|")
