@@ -1,12 +1,13 @@
 //! Estimates of time and memory.
 //!
-//! The constants here and in the engines are fitted to the machine of docs/performance.md by `benches/planner.py`.
+//! The constants here and in the engines are fitted by `benches/planner.py`, on AMD Zen 3 (AVX2) and Zen 4 (AVX-512).
 //! They decide which engine runs and what is refused, never what the answer is.
 
 use std::ops::Add;
 
 use super::{Job, Radix};
 use crate::arith::binomial;
+use crate::arith::lanes::Backend;
 
 pub const NANOSECOND: f64 = 1e-9;
 /// The share of a further thread's time that is left after waiting for the others.
@@ -70,6 +71,11 @@ impl Add for Cost {
             bytes_per_thread: self.bytes_per_thread + other.bytes_per_thread,
         }
     }
+}
+
+/// The lanes that a vector is worth. Eight do not double the speed of four, since the caches are no faster.
+pub fn effective_lanes(backend: Backend) -> f64 {
+    backend.width().min(6) as f64
 }
 
 /// One product, by long multiplication or by the FFT.

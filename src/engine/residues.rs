@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use fearless_simd::Simd;
 use num_bigint::BigUint;
 
-use super::cost::{Cost, NANOSECOND, product_tree_seconds};
+use super::cost::{Cost, NANOSECOND, effective_lanes, product_tree_seconds};
 use super::formula::{Modular, scanning_seconds, stop_bytes};
 use super::sweeps::Shape;
 use super::{Engine, Job, Method, Offer, Outcome};
@@ -106,7 +106,7 @@ pub fn offers<'a>(job: &Job<'a, '_>) -> Vec<Offer<'a>> {
             Ok(Outcome::Residues(route.residues(board, primes, backend, meter)))
         })
     };
-    let (batches, slowness) = ((prime_count / LANES as f64).ceil(), (4.0 / backend.width() as f64).max(0.7));
+    let (batches, slowness) = ((prime_count / LANES as f64).ceil(), 4.0 / effective_lanes(backend));
     let sweep = Shape::of(job, Tile::MAX_SIDE).cost(4.5 * slowness, 1.0, size_of::<Words>() as f64);
     let scalar = Modular::new(job, PrimePower { prime: (1 << PRIME_BITS) - 27, exponent: 1 });
     let mut offers = vec![
@@ -121,10 +121,9 @@ pub fn offers<'a>(job: &Job<'a, '_>) -> Vec<Offer<'a>> {
     if backend.has_fused_multiply() && n + m < 1 << (PRIME_BITS - 1) {
         let entries = (n + m + longest_run(board)) as f64;
         let bytes = entries * size_of::<Words>() as f64;
-        // Wider vectors also keep more cache misses in flight.
-        let per_lookup = (13.0 + 8.0 * (bytes / 7e5).max(1.0).ln()) * slowness;
-        let seconds =
-            (entries * 8.0 + job.survey.lookups() * per_lookup + 4000.0) * NANOSECOND + scanning_seconds(job);
+        let per_lookup = 13.0 + 8.0 * (bytes / 7e5).max(1.0).ln();
+        let vector_work = (entries * 8.0 + job.survey.lookups() * per_lookup) * slowness;
+        let seconds = (vector_work + 4000.0) * NANOSECOND + scanning_seconds(job);
         offers.push(offer(
             Method::Exclusion,
             Route::Lanes,

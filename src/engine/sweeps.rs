@@ -3,7 +3,7 @@
 //! Their time goes by the area inside the band times the digits of a count, however many obstacles there are.
 //! Their memory is one frontier.
 
-use super::cost::{Cost, NANOSECOND, product_seconds};
+use super::cost::{Cost, NANOSECOND, effective_lanes, product_seconds};
 use super::{Engine, Job, Method, Offer, Outcome};
 use crate::arith::lanes::Backend;
 use crate::arith::ring::{Exact, Saturating};
@@ -62,7 +62,7 @@ pub fn simd<'a>(job: &Job<'a, '_>) -> Offer<'a> {
     let mut shape = Shape::of(job, CarrySave::SIDE);
     // The kernel works on whole blocks, and on every count of an edge as if it were the longest.
     shape.open_cells = shape.tile_cells.min(shape.open_cells + shape.diagonals * BLOCK);
-    let vectors = (survey.mean_bits / CarrySave::BITS_PER_LIMB + 7.0) / backend.width() as f64;
+    let vectors = (survey.mean_bits / CarrySave::BITS_PER_LIMB + 7.0) / effective_lanes(backend);
     let loads = 1.0 / shape.tile_width.min(BLOCK) + 1.0 / shape.tile_height.min(BLOCK);
     let masks = (BLOCK * survey.obstacles as f64 / survey.cells).min(1.0);
     let per_cell = 0.7 + vectors * (0.28 + 0.2 * masks + 2.1 * loads);
