@@ -22,7 +22,7 @@ RACES = {
 
 gmp = SCRATCH / "gmp"
 subprocess.run(["cc", "-O2", PROJECT / "benches/gmp.c", "-o", gmp, "-lgmp"], check=True)
-print("| Race | GMP | One thread | Two threads |\n|---|---|---|---|")
+print("| Race | GMP | One thread | Two threads | Peak MB: GMP, ours |\n|---|---|---|---|---|")
 for name in sys.argv[1:] or RACES:
     theirs, ours = RACES[name]()
     commands = [[gmp, *theirs], *([pawnpath(), *ours, "--threads", threads] for threads in (1, 2))]
@@ -32,4 +32,5 @@ for name in sys.argv[1:] or RACES:
         if not (same_cases or result.digest == baseline.digest):
             sys.exit(f"{name}: the results differ")
     cells = (f"{result.seconds:.2f} s, {baseline.seconds / result.seconds:.1f}×" for result in results)
-    print(f"| {name} | {baseline.seconds:.2f} s | {' | '.join(cells)} |", flush=True)
+    memory = f"{baseline.megabytes:.0f}, {results[-1].megabytes:.0f}"
+    print(f"| {name} | {baseline.seconds:.2f} s | {' | '.join(cells)} | {memory} |", flush=True)

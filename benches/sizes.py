@@ -9,21 +9,18 @@ from timing import SCRATCH, grid, horses, pawnpath, points, run
 
 PRIME = ["--mod", "1e9+7"]
 JOBS = {
-    "Empty 10^7 board": lambda: ["1e7", "1e7"],
     "Empty 10^8 board": lambda: ["1e8", "1e8"],
     "Empty 10^6 board": lambda: ["1e6", "1e6"],
     "The same by `eval 'C(2e6,1e6)'`": lambda: ["eval", "C(2e6,1e6)"],
     "The millionth Catalan number": lambda: ["1e6", "1e6", "--band", "0.."],
     "Ten horses on a 10^6 board": lambda: ["1e6", "1e6", *horses(10**6, 10**6, 10)],
     "3,000 points on a 10^5 board": lambda: ["--board", points(10**5, 10**5, 3000)],
-    "10000² grid": lambda: ["--board", grid(10000, 10000)],
     "Modulo 10^9+7: a horse at N+M = 10^8": lambda: ["5e7", "5e7", "2e7", "2.1e7", *PRIME],
     "Modulo 10^9+7: 1,000 points on a 10^6 board": lambda: ["--board", points(10**6, 10**6, 1000), *PRIME],
     "Modulo 10^9+7: 8,000 points on a 10^7 board": lambda: ["--board", points(10**7, 10**7, 8000), *PRIME],
     "Modulo 10^9+7: 1000² grid": lambda: ["--board", grid(1000, 1000), *PRIME],
     "Modulo 10^9: a horse on a 10^18 board": lambda: ["1e18", "1e18", "4e17", "3e17", "--mod", "1e9"],
     "Heat map of a 10000² grid": lambda: ["show", "--board", grid(10000, 10000), "-o", SCRATCH / "map.png"],
-    "`--moves any` to (12,12)": lambda: [12, 12, "--moves", "any"],
     "`--moves any` to (15,15)": lambda: [15, 15, "--moves", "any"],
     "`--moves any` to (6,10000)": lambda: [6, 10000, "--moves", "any"],
     "The catalogue of `verify`": lambda: ["verify"],
