@@ -88,9 +88,19 @@ mod tests {
             assert!(request.is_valid(), "{request}");
             BigUint::parse_bytes(Builtin::NumBigint.answer(&request.to_string()).as_bytes(), 16)
         };
-        let off_by_one = |request: &Request| Some(answer(request)? + u8::from(request.op == Op::Sub));
-        let mut rng = seeded(35);
-        (6..30).for_each(|side| assert_eq!(counts_match(&mut rng, side, answer), Some(true)));
-        assert_eq!(counts_match(&mut rng, 20, off_by_one), Some(false));
+        for side in 6..30 {
+            let mut steps_left = 0;
+            let honest = |request: &Request| {
+                steps_left += 1;
+                answer(request)
+            };
+            assert_eq!(counts_match(&mut seeded(side), side, honest), Some(true));
+            // Only the last, since a request built on a wrong answer need not be valid.
+            let last_is_wrong = |request: &Request| {
+                steps_left -= 1;
+                Some(answer(request)? + u8::from(steps_left == 0))
+            };
+            assert_eq!(counts_match(&mut seeded(side), side, last_is_wrong), Some(false));
+        }
     }
 }
