@@ -12,6 +12,11 @@ pub fn is_separator(c: char) -> bool {
     c.is_whitespace() || DELIMITERS.contains(&c)
 }
 
+/// Such as a spreadsheet's empty row. It stops at the first cell, where finding a token would walk a whole row.
+pub fn is_only_separators(text: &str) -> bool {
+    text.chars().all(is_separator)
+}
+
 pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_separator).filter(|token| !token.is_empty())
 }

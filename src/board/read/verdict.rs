@@ -1,7 +1,7 @@
 //! Which reader to believe: the format of a file that several fit, or the error of one that none fits.
 
 use super::lines::Line;
-use super::numbers::{is_separator, tokens};
+use super::numbers::{is_only_separators, is_separator, tokens};
 use super::titles::Titles;
 use super::{BoardFile, InputFormat};
 use crate::error::{Error, Result};
@@ -67,7 +67,7 @@ impl Outcome {
 
     pub fn observe(&mut self, line: &Line) {
         self.lines += 1;
-        self.filled_lines += u64::from(!line.text.chars().all(is_separator));
+        self.filled_lines += u64::from(!is_only_separators(line.text));
         self.beyond_binary =
             self.beyond_binary || line.text.contains(|c| !is_separator(c) && c != '0' && c != '1');
     }

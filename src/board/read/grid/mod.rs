@@ -5,7 +5,7 @@ mod cells;
 use std::ops::Range;
 
 use super::lines::Line;
-use super::numbers::{DELIMITERS, is_separator, numbers};
+use super::numbers::{DELIMITERS, is_only_separators, is_separator, numbers};
 use super::titles::Titles;
 use super::{BoardFile, Reader};
 use crate::board::{Bitmap, BoardBuilder, Point};
@@ -90,7 +90,7 @@ fn read_header(line: &Line) -> Result<Header> {
 
 impl Reader for GridReader {
     fn feed(&mut self, line: &Line) -> Result<()> {
-        let is_empty = line.text.chars().all(is_separator);
+        let is_empty = is_only_separators(line.text);
         if self.wants_header && self.header.is_none() {
             self.header = if is_empty { None } else { Some(read_header(line)?) };
         } else if is_empty {
