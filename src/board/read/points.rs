@@ -1,7 +1,7 @@
 //! The judges' list of blocked cells: `H W K` or `N K`, then K pairs `row column` counted from 1.
 
 use super::lines::Line;
-use super::numbers::{Number, numbers, tokens};
+use super::numbers::{Number, is_only_separators, numbers};
 use super::titles::Titles;
 use super::{BoardFile, Reader};
 use crate::board::{Board, BoardBuilder, Point};
@@ -60,7 +60,7 @@ fn index(line: &Line, number: Number, name: &str, last: u64) -> Result<u64> {
 impl Reader for PointsReader {
     fn feed(&mut self, line: &Line) -> Result<()> {
         let Some(Header { goal, promised, .. }) = self.header else {
-            if tokens(line.text).next().is_some() {
+            if !is_only_separators(line.text) {
                 self.header = Some(read_header(line)?);
             }
             return Ok(());
