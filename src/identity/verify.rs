@@ -181,6 +181,23 @@ mod tests {
     }
 
     #[test]
+    fn a_word_before_a_list_with_a_bound_is_said_of_all_of_it_or_refused() {
+        let ranges = cases("for p=-2..9|for k=-2..9");
+        let kept = |domain| verify(&format!("p+k = k+p for {domain}"), &ranges).map(|it| it.cases);
+        for (domain, expected) in [
+            ("p prime and k >= 0", 40),
+            ("primes p, k", 16),
+            ("integer p, k >= 0", 100),
+            ("odd integers p, k >= 3", 16),
+        ] {
+            assert_eq!(kept(domain).unwrap(), expected, "{domain}");
+        }
+        for domain in ["prime p, k >= 0", "all primes p and k > 0", "odd p, k >= 1", "real p, k >= 0"] {
+            assert!(kept(domain).unwrap_err().to_string().contains("two ways"), "{domain}");
+        }
+    }
+
+    #[test]
     fn checks_that_a_b_file_cannot_serve_are_counted() {
         let finding = verify("a(n) = 1 + 99*Sum_{k=0..n-2} a(k)", &cases("file 1 1\n2 1\n3 2")).unwrap();
         assert_eq!((finding.cases, finding.beyond_files), (1, 2));

@@ -1,5 +1,7 @@
 //! Variables of which a guard says one thing together, as in `for integers n, k >= 0`.
 
+use std::ops::Range;
+
 use super::cursor::{Context, Parser};
 use super::tokens::{EQUALS, TokenKind};
 use super::words::GUARD_WORDS;
@@ -11,6 +13,7 @@ use crate::support::error::Result;
 impl Parser<'_> {
     /// `n`, `integers n and k`, `n, k >= 0` or `k = 1..n`. `None` if it is none of these.
     pub(super) fn variable_list(&mut self) -> Result<Option<Vec<Condition>>> {
+        let start = self.at;
         let properties = self.properties();
         let names: Vec<usize> =
             std::iter::successors(Some(self.at), |&name| self.next_in_list(name)).collect();
@@ -20,6 +23,14 @@ impl Parser<'_> {
         let has_range = after == EQUALS && self.has_dots(tail);
         if names.len() == 1 && !has_range && !self.ends_list(tail) {
             return Ok(None);
+        }
+        if names.len() > 1 && !self.ends_list(tail) && !self.starts_one_list(start..names[0]) {
+            self.at = tail;
+            return Err(self.ambiguous_meanings(
+                start,
+                "with its words said of every variable, or only of the first",
+                "put each word after its variable, as in `p prime and k >= 0`",
+            ));
         }
         // What follows the last name is read once for each of them.
         let mut parts = Vec::new();
@@ -37,6 +48,13 @@ impl Parser<'_> {
             parts.extend(self.within(Context::CONDITION, |it| it.said_of(variable, properties.clone()))?);
         }
         Ok(Some(parts))
+    }
+
+    /// Whether these words, before a list with a bound, are surely said of all its variables. `integers` is. But
+    /// `primes p, q > 2` is one list, and `primes p, k > 0` is two.
+    fn starts_one_list(&self, words: Range<usize>) -> bool {
+        let words = self.spelling(words).to_lowercase();
+        words.is_empty() || words == "integer" || words.ends_with("integers")
     }
 
     /// The next variable of a list such as `n, k and m`, after the one at a token.
