@@ -3,7 +3,7 @@
 //! 1. [`options`] says what is wanted.
 //! 2. Each [`engine`] offers its ways to do that, with their costs. An offer pairs a [`method`] with a kind of number.
 //! 3. [`plan`] takes the best [`candidate`], an offer fitted to the machine, or refuses.
-//!    The coefficients of its estimates are in [`tuning`].
+//!    The coefficients of its estimates are in [`tuning`], and what it says to people is in [`plan_words`].
 //! 4. [`run`] does the work, checks it and hands over the count. [`leading`] and `shard` run it for a part of one.
 
 pub mod candidate;
@@ -16,6 +16,7 @@ pub mod options;
 pub mod plan;
 #[cfg(test)]
 mod plan_tests;
+mod plan_words;
 mod recount;
 pub mod run;
 #[cfg(feature = "cli")]

@@ -5,12 +5,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::candidate::{self, Candidate, Estimate};
+use super::engine::frontier;
 use super::engine::kinds::{Engine, Method, Radix};
 use super::engine::moduli::Shard;
 use super::engine::offer::{Job, Offer};
 use super::engine::survey::Survey;
-use super::engine::{frontier, leading};
 use super::options::{Moves, Options};
+use super::plan_words;
 use super::recount::{self, Recount};
 use super::tuning::{NANOSECOND, POOL_SECONDS, REACH_FACTOR, REACH_WORD};
 use crate::arith::modulus::Modulus;
@@ -19,7 +20,6 @@ use crate::board::{Board, reach};
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::limits::Limits;
 use crate::support::remedy::Remedy;
-use crate::support::wording;
 
 /// The most first digits that may be asked for.
 pub const MAX_LEADING: usize = 2000;
@@ -270,23 +270,18 @@ impl<'a> Plan<'a> {
         };
         let mut candidates = candidate::rank(&job, &engines, limits)?;
         let count = candidates.remove(0);
-        let Estimate { engine, bytes, seconds, .. } = count.estimate;
+        let Estimate { bytes, seconds, .. } = count.estimate;
         let may_stop = options.moves == Moves::Forward && !matches!(extent, Extent::Shard(_));
         if may_stop && repays_a_search(board, &count.estimate) && reach::has_path(board) == Some(false) {
             return Ok(zero("no path leads from the start to the goal"));
         }
         let bits = if options.moves == Moves::Any { frontier::expected_bits(board) } else { survey.bits };
         let digits = (bits * LOG10_2).floor() + 1.0;
-        let subject = match modulus {
-            Some(modulus) => format!("the count modulo {}", modulus.value()),
-            None if digits == 1.0 => "a count of about 1 digit".to_owned(),
-            None => format!("a count of about {} digits", wording::quantity(digits)),
-        };
-        let refusal = limits.admit(&format!("{subject}, by `{engine}`,"), bytes, seconds).err();
-        let refusal = refusal.map(|error| Refusal {
+        let subject = plan_words::subject(&job, extent, digits, &count.estimate);
+        let refusal = limits.admit(&subject, bytes, seconds).err().map(|error| Refusal {
             kind: error.kind(),
             cause: error.to_string(),
-            remedies: remedies(board, options, extent, count.estimate.method, error.kind()),
+            remedies: plan_words::remedies(board, options, extent, count.estimate.method, error.kind()),
         });
         let check = (options.check && refusal.is_none())
             .then(|| recount::plan(&job, &count.estimate, primes::random_large(), limits));
@@ -296,7 +291,7 @@ impl<'a> Plan<'a> {
             options: options.clone(),
             extent,
             refusal,
-            reason: reason(options, &job, &count.estimate),
+            reason: plan_words::reason(options, &job, &count.estimate),
             digits: modulus.map_or(digits, |modulus| digits.min(modulus.value().to_string().len() as f64)),
             alternatives: candidates.iter().map(|candidate| candidate.estimate).collect(),
             count,
@@ -354,72 +349,5 @@ fn engines(board: &Board, options: &Options, extent: Extent) -> Result<Vec<Engin
             Ok(vec![Engine::U64, Engine::Wavefront, Engine::Formula])
         }
         (Moves::Forward, None) => Ok(Engine::FORWARD.to_vec()),
-    }
-}
-
-/// What to suggest after a refusal of this kind, the most helpful first.
-fn remedies(
-    board: &Board,
-    options: &Options,
-    extent: Extent,
-    method: Method,
-    kind: ErrorKind,
-) -> Vec<Remedy> {
-    let is_exact = options.moves == Moves::Forward && options.modulus.is_none();
-    let has_intervals = is_exact && leading::has_intervals(board);
-    let candidates = [
-        (Remedy::AnyEngine, options.engine.is_some() && options.moves == Moves::Forward),
-        (Remedy::NoCheck, options.check && has_intervals && matches!(extent, Extent::Leading(_))),
-        (Remedy::LeadingDigits, has_intervals && extent == Extent::Whole),
-        (Remedy::Modulus, is_exact && !matches!(extent, Extent::Shard(_))),
-        (
-            Remedy::LargerModulus,
-            options.modulus.is_some() && method == Method::Derived && kind == ErrorKind::Memory,
-        ),
-        (Remedy::Shards, is_exact && kind == ErrorKind::Time && extent == Extent::Whole),
-        (Remedy::MoreMemory, kind == ErrorKind::Memory),
-        (Remedy::SmallerBoard, true),
-    ];
-    candidates.into_iter().filter_map(|(remedy, applies)| applies.then_some(remedy)).collect()
-}
-
-/// The sentence of [`Plan::reason`].
-fn reason(options: &Options, job: &Job, chosen: &Estimate) -> String {
-    let obstacles = wording::counted(job.survey.obstacles, "blocked point");
-    let points = wording::quantity(job.survey.cells);
-    match (chosen.engine, chosen.method) {
-        (Engine::Frontier, _) => "it is the only one that moves in all four directions".to_owned(),
-        _ if options.engine.is_some() => "it was asked for".to_owned(),
-        (Engine::U64, _) => "the board is small and its count fits in 64 bits".to_owned(),
-        (_, Method::Intervals) => "the first digits need no exact count".to_owned(),
-        (_, Method::NarrowBand) => {
-            "the band is narrow, so long stretches of it are crossed by squaring".to_owned()
-        }
-        (_, Method::Strip) => {
-            "the paths keep to a few lines, so long stretches are crossed by squaring".to_owned()
-        }
-        (_, Method::Derived) => {
-            format!("with {obstacles}, a recurrence for these steps is cheaper than visiting every point")
-        }
-        (_, Method::RunningSums) => {
-            "the steps come in ranges, and a running sum takes a whole range at once".to_owned()
-        }
-        (_, Method::CycleLemma) => {
-            "beside one such wall, the count is a difference of two binomials".to_owned()
-        }
-        (Engine::Formula, _) if !job.board.free_paths().has_formula() => {
-            "with just two steps, the board is a pawn's in other coordinates".to_owned()
-        }
-        (_, Method::Series) => {
-            format!("with {obstacles}, the count is a few sums whose terms have a short ratio")
-        }
-        (Engine::Formula, _) => format!("with {obstacles}, binomials are cheaper than visiting every point"),
-        (Engine::Residues, Method::Exclusion) => {
-            format!("with {obstacles}, the pairs are cheaper in words than in full")
-        }
-        _ if !job.board.free_paths().has_formula() || job.board.has_sloping_edge() => {
-            format!("no quicker way was found for these steps and this region, so it visits {points} points")
-        }
-        _ => format!("visiting {points} points is cheaper than binomials for {obstacles}"),
     }
 }

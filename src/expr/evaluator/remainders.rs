@@ -94,6 +94,13 @@ pub struct Remainders {
     retried: HashMap<usize, Retried>,
 }
 
+impl Remainders {
+    /// Whether a `mod` is being evaluated.
+    pub fn is_inside_one(&self) -> bool {
+        self.nesting > 0
+    }
+}
+
 struct Retried {
     /// The variables that were in scope, apart from those of the case.
     locals: Vec<Rational>,
