@@ -181,18 +181,29 @@ mod tests {
     }
 
     #[test]
-    fn a_word_before_a_list_with_a_bound_is_said_of_all_of_it_or_refused() {
+    fn a_list_of_variables_shares_only_what_is_surely_said_of_all() {
         let ranges = cases("for p=-2..9|for k=-2..9");
         let kept = |domain| verify(&format!("p+k = k+p for {domain}"), &ranges).map(|it| it.cases);
         for (domain, expected) in [
             ("p prime and k >= 0", 40),
             ("primes p, k", 16),
-            ("integer p, k >= 0", 100),
+            ("integers p, k >= 0", 100),
+            ("all p and k <= p", 78),
+            ("all p, k <= floor(p/2)", 54),
+            ("positive integers p and k < p", 36),
+            ("p, k >= 8 and p > k", 1),
             ("odd integers p, k >= 3", 16),
         ] {
             assert_eq!(kept(domain).unwrap(), expected, "{domain}");
         }
-        for domain in ["prime p, k >= 0", "all primes p and k > 0", "odd p, k >= 1", "real p, k >= 0"] {
+        for domain in [
+            "prime p, k >= 0",
+            "all primes p and k > 0",
+            "odd p and k <= p",
+            "real p, k >= 0",
+            "any integer p and k >= 0",
+            "all p and k >= 1",
+        ] {
             assert!(kept(domain).unwrap_err().to_string().contains("two ways"), "{domain}");
         }
     }

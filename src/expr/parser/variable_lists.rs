@@ -1,7 +1,5 @@
 //! Variables of which a guard says one thing together, as in `for integers n, k >= 0`.
 
-use std::ops::Range;
-
 use super::cursor::{Context, Parser};
 use super::tokens::{EQUALS, TokenKind};
 use super::words::GUARD_WORDS;
@@ -24,19 +22,27 @@ impl Parser<'_> {
         if names.len() == 1 && !has_range && !self.ends_list(tail) {
             return Ok(None);
         }
-        if names.len() > 1 && !self.ends_list(tail) && !self.starts_one_list(start..names[0]) {
-            self.at = tail;
+        // In `n, k <= n` the bound can only be that of k.
+        let is_shared = !self.mentions_any(tail, &names[..names.len() - 1]);
+        if names.len() > 1 && !self.ends_list(tail) && self.may_be_two_lists(start, &names, is_shared) {
+            self.at = self.item_tokens(tail).last().map_or(tail, |last| self.past_token(last));
             return Err(self.ambiguous_meanings(
                 start,
-                "with its words said of every variable, or only of the first",
-                "put each word after its variable, as in `p prime and k >= 0`",
+                "as said of every variable, or as one thing of the first and another of the last",
+                "give each variable its own condition, as in `p prime and k >= 0` or `n >= 1 and k >= 1`",
             ));
         }
-        // What follows the last name is read once for each of them.
+        // What follows the last name is read once for each name that shares it.
         let mut parts = Vec::new();
         for name in names {
             self.at = name;
             let variable = self.variable(self.name_at(name))?;
+            if name != last && !is_shared {
+                for property in &properties {
+                    parts.push(property.of(self.copy(&variable)?, self)?);
+                }
+                continue;
+            }
             self.at = tail;
             if has_range {
                 self.at += 1;
@@ -50,11 +56,24 @@ impl Parser<'_> {
         Ok(Some(parts))
     }
 
-    /// Whether these words, before a list with a bound, are surely said of all its variables. `integers` is. But
-    /// `primes p, q > 2` is one list, and `primes p, k > 0` is two.
-    fn starts_one_list(&self, words: Range<usize>) -> bool {
-        let words = self.spelling(words).to_lowercase();
-        words.is_empty() || words == "integer" || words.ends_with("integers")
+    /// Whether the condition that starts at a token has one of these names in it.
+    fn mentions_any(&self, start: usize, names: &[usize]) -> bool {
+        let ends_it = |&at: &usize| self.starts_word(at) && self.ends_list(at);
+        let Some(last) = self.item_tokens(start).take_while(|at| !ends_it(at)).last() else { return false };
+        (start..self.past_token(last))
+            .filter(|&at| self.starts_word(at))
+            .any(|at| names.iter().any(|&name| self.name_at(name) == self.name_at(at)))
+    }
+
+    /// Whether names with a condition after them could be two lists. Any words before them begin at `start`.
+    ///
+    /// `primes p, q > 2` is one list, but `primes p, k > 0` is two, and so may `all n and k > 0` be.
+    fn may_be_two_lists(&self, start: usize, names: &[usize], is_shared: bool) -> bool {
+        let words = self.spelling(start..names[0]).to_lowercase();
+        let words_fit_all = words.is_empty() || words.ends_with("integers");
+        let has_and = names.iter().any(|&name| self.is_word_at(self.past_name(name), &["and"]));
+        let has_bound = self.after_name(names[names.len() - 1]).is_some_and(TokenKind::is_relation);
+        !words_fit_all || has_and && has_bound && is_shared
     }
 
     /// The next variable of a list such as `n, k and m`, after the one at a token.
