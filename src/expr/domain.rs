@@ -186,9 +186,14 @@ impl Domain {
             let Err(error) = &attempt else { return attempt };
             let is_new =
                 |name: &&String| !implicit.integers.contains(name) && !implicit.numbers.contains(name);
+            let may_be_local = !implicit.takes_locals && is_about_a_local(text, error);
             match variable_without_range(text, error).filter(is_new) {
+                // As a condition on a natural m, `where m = n/2` would leave out cases that were asked for.
+                _ if may_be_local && unbound == Unbound::Natural && has_stated_cases(text, cases) => {
+                    implicit.takes_locals = true;
+                }
                 Some(name) if implicit.integers.len() < most => implicit.integers.push(name.clone()),
-                _ if !implicit.takes_locals && is_about_a_local(text, error) => implicit.takes_locals = true,
+                _ if may_be_local => implicit.takes_locals = true,
                 _ => return attempt,
             }
         }
@@ -398,6 +403,11 @@ fn is_about_a_local(text: &str, error: &Error) -> bool {
     };
     parser.gather_locals();
     parser.local_named(name).is_some()
+}
+
+/// Whether a range, or a `for` in the text, says which cases are meant.
+fn has_stated_cases(text: &str, cases: &Cases) -> bool {
+    !cases.ranges.is_empty() || Parser::new(text, &Names::default()).is_ok_and(|parser| parser.has_for())
 }
 
 fn defined_twice(name: &str) -> Error {

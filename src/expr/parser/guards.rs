@@ -43,6 +43,11 @@ impl Parser<'_> {
         Err(error.with_help("remove it, or write a condition as in `For n > 0:`"))
     }
 
+    /// Whether the text says what it holds `for`.
+    pub fn has_for(&self) -> bool {
+        (0..self.tokens.len()).any(|at| self.starts_one_of(at, &["for", "forall"]))
+    }
+
     /// Moves past any guard at the start. It is read later, when the variables of each formula are known.
     pub(super) fn skip_opening(&mut self) -> Result<Opening> {
         let start = self.at;

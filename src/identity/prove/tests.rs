@@ -96,13 +96,20 @@ fn a_stated_domain_is_honoured() {
         "abs(k) = k for k >= n-5",
         "abs(k) = k for m <= k, m in Z",
         "n = 0 for n = 0 mod 3",
+        "C(n,k) = 1 for all n and k <= n/2",
+        "sum(k=0..m, C(n,k)) = 2^(n-1) for all n >= 1, where m = (n-1)/2",
+        "sum(k=0..m, C(m,k)) = 2^m for all integers n, where m = n-1",
     ] {
         assert!(matches!(verdict(text, "").unwrap(), Verdict::False(..)), "{text}");
     }
+    let half_row = "sum(k=0..m, C(n,k)) = 2^(n-1), where m = (n-1)/2";
+    assert!(matches!(verdict(half_row, "for n=1..").unwrap(), Verdict::False(..)));
     let narrower = verdict("abs(n) = n for all n in Z", "for n=0..").unwrap();
     assert!(matches!(narrower, Verdict::Unknown(..)), "{narrower:?}");
     for text in [
         "For n even: (-1)^n = 1",
+        "(-1)^n = 1 where n = 2m",
+        "sum(k=0..m, C(m,k)) = 2^m for n >= 1, where m = n-1",
         "abs(n) = n for n-1 <= k <= n",
         "abs(n)^2 = n^2 for all n in Z",
         "For all real x: (x+1)^2 = x^2+2x+1",
