@@ -58,7 +58,9 @@ impl Expression {
     /// What its writer should hear: how it was read if it is not in pawnpath's notation, any words that were left out,
     /// and any range that changes nothing.
     pub fn notes(&self) -> Vec<String> {
-        self.domain.notes(&[&self.tree], || self.to_string())
+        let Domain { names, filter, .. } = &self.domain;
+        let guard = if filter.parts().is_empty() { String::new() } else { names.guard(filter) };
+        self.domain.notes(&[&self.tree], || format!("{self}{guard}"))
     }
 
     /// Its remainder, which is found without its value wherever that can be done.

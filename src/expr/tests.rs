@@ -282,3 +282,9 @@ fn damaged_walks_and_series_end_in_a_value_or_an_error() {
     }
     assert!(valued > 20);
 }
+
+#[test]
+fn the_note_on_a_reading_has_its_condition() {
+    let expression = Expression::parse("n^2 for odd n", &cases("for n=0..3")).unwrap();
+    assert_eq!(expression.notes(), ["read as n^2 for mod(n,2) = 1"]);
+}
