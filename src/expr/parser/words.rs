@@ -6,6 +6,8 @@ use super::properties::PROPERTIES;
 pub const GUARD_WORDS: &[&str] = &["for", "forall", "if", "when", "whenever", "where"];
 /// They may follow a guard's first word, and change nothing.
 pub const QUANTIFIERS: &[&str] = &["all", "every", "any", "each"];
+/// They would leave cases out, and are refused.
+pub const EXCEPTIONS: &[&str] = &["unless", "except", "otherwise"];
 /// Only a condition has them.
 pub const CONDITION_WORDS: &[&str] = &["and", "or", "not", "in", "divides", "isprime", "primeq"];
 /// A condition may have them too.
@@ -17,7 +19,7 @@ pub const CONNECTIVES: &[&str] = &[
     "prime", "integer", "divides", "otherwise", "else",
 ];
 /// The parser does not know them, but they would change what a formula says.
-const QUALIFIERS: &str = "unless except only no modulo signed unsigned plus minus times over squared cubed twice half \
+const QUALIFIERS: &str = "only no modulo signed unsigned plus minus times over squared cubed twice half \
     false wrong incorrect sum product terms infinity pi floor ceil ceiling round rounded abs absolute factorial \
     number numbers fraction fractions irrational whole zero negatives positives evens odds composite square squares \
     approx approximate approximately approximation asymptotic asymptotics asymptotically limit eventually sometimes \
@@ -26,7 +28,7 @@ const QUALIFIERS: &str = "unless except only no modulo signed unsigned plus minu
 /// Whether a word says something about a formula, so that even with a capital it is nobody's name.
 pub fn is_mathematical(word: &str) -> bool {
     let properties = PROPERTIES.iter().map(|(words, _)| *words);
-    let lists = [GUARD_WORDS, QUANTIFIERS, CONDITION_WORDS, LINKING_WORDS, CONNECTIVES];
+    let lists = [GUARD_WORDS, QUANTIFIERS, EXCEPTIONS, CONDITION_WORDS, LINKING_WORDS, CONNECTIVES];
     let known = lists.into_iter().chain(properties).flatten().copied();
     known.chain(QUALIFIERS.split_whitespace()).any(|it| it.eq_ignore_ascii_case(word))
 }
