@@ -192,6 +192,7 @@ mod tests {
             ("all p, k <= floor(p/2)", 54),
             ("positive integers p and k < p", 36),
             ("p, k >= 8 and p > k", 1),
+            (r"p, k \ge 8 + 0kp", 24),
             ("odd integers p, k >= 3", 16),
         ] {
             assert_eq!(kept(domain).unwrap(), expected, "{domain}");

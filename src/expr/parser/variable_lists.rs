@@ -23,7 +23,7 @@ impl Parser<'_> {
             return Ok(None);
         }
         // In `n, k <= n` the bound can only be that of k.
-        let is_shared = !self.mentions_any(tail, &names[..names.len() - 1]);
+        let is_shared = !self.mentions_any(tail, &names);
         if names.len() > 1 && !self.ends_list(tail) && self.may_be_two_lists(start, &names, is_shared) {
             self.at = self.item_tokens(tail).last().map_or(tail, |last| self.past_token(last));
             return Err(self.ambiguous_meanings(
@@ -60,8 +60,10 @@ impl Parser<'_> {
     fn mentions_any(&self, start: usize, names: &[usize]) -> bool {
         let ends_it = |&at: &usize| self.starts_word(at) && self.ends_list(at);
         let Some(last) = self.item_tokens(start).take_while(|at| !ends_it(at)).last() else { return false };
-        (start..self.past_token(last))
-            .filter(|&at| self.starts_word(at))
+        let next =
+            |&at: &usize| Some(if self.after_name(at).is_some() { self.past_name(at) } else { at + 1 });
+        std::iter::successors(Some(start), next)
+            .take_while(|&at| at < self.past_token(last))
             .any(|at| names.iter().any(|&name| self.name_at(name) == self.name_at(at)))
     }
 
