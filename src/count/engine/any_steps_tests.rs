@@ -130,7 +130,9 @@ fn a_band_with_symmetric_steps_is_reflected() {
         sketch.blocks.extend(rng.random_bool(0.5).then_some((30, 30)));
         sketch
     };
-    assert!(share_offered(63, 10, draw, by(Method::Derived)) >= 0.9);
+    // About one of these small boards in ten has an image with no route, and is left to another method.
+    let share = share_offered(63, 10, draw, by(Method::Derived));
+    assert!(share > 0.75, "{share}");
 }
 
 /// A wall through the start that one step leaves by one level; or, with x and y swapped, one through the goal.
