@@ -93,6 +93,12 @@ impl Domain {
     pub fn claim(text: &str, cases: &Cases, unbound: Unbound) -> Result<(Self, Vec<Statement>)> {
         let mut implicit = Implicit::default();
         let (mut domain, mut claim) = Self::read(text, cases, unbound, &mut implicit, Parser::claim)?;
+        // As a condition on a natural m, `where m = n/2` would leave out cases that something else asks for.
+        let states_cases = domain.reading.guards > 1 || !cases.ranges.is_empty() || !cases.filters.is_empty();
+        if unbound == Unbound::Natural && states_cases && defines_any(text, &implicit.integers) {
+            implicit = Implicit { takes_locals: true, ..Implicit::default() };
+            (domain, claim) = Self::read(text, cases, unbound, &mut implicit, Parser::claim)?;
+        }
         if domain.runs_over_file {
             let ends = implicit::claim_ends_in_files(&claim, &domain.definitions);
             domain.ranges[0].values = Values::between(ends);
@@ -186,14 +192,9 @@ impl Domain {
             let Err(error) = &attempt else { return attempt };
             let is_new =
                 |name: &&String| !implicit.integers.contains(name) && !implicit.numbers.contains(name);
-            let may_be_local = !implicit.takes_locals && is_about_a_local(text, error);
             match variable_without_range(text, error).filter(is_new) {
-                // As a condition on a natural m, `where m = n/2` would leave out cases that were asked for.
-                _ if may_be_local && unbound == Unbound::Natural && has_stated_cases(text, cases) => {
-                    implicit.takes_locals = true;
-                }
                 Some(name) if implicit.integers.len() < most => implicit.integers.push(name.clone()),
-                _ if may_be_local => implicit.takes_locals = true,
+                _ if !implicit.takes_locals && is_about_a_local(text, error) => implicit.takes_locals = true,
                 _ => return attempt,
             }
         }
@@ -405,9 +406,11 @@ fn is_about_a_local(text: &str, error: &Error) -> bool {
     parser.local_named(name).is_some()
 }
 
-/// Whether a range, or a `for` in the text, says which cases are meant.
-fn has_stated_cases(text: &str, cases: &Cases) -> bool {
-    !cases.ranges.is_empty() || Parser::new(text, &Names::default()).is_ok_and(|parser| parser.has_for())
+/// Whether the text has `where m = F` for one of these names, and not as the start of a longer condition.
+fn defines_any(text: &str, names: &[String]) -> bool {
+    let Ok(mut parser) = Parser::new(text, &Names::default()) else { return false };
+    parser.gather_locals();
+    !parser.locals_lead_into_a_condition() && names.iter().any(|name| parser.local_named(name).is_some())
 }
 
 fn defined_twice(name: &str) -> Error {

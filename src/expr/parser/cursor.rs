@@ -45,6 +45,8 @@ pub struct Parser<'a> {
     pub(super) context: Context,
     /// As [`Reading::needs_note`].
     pub(super) needs_note: bool,
+    /// As [`Reading::guards`].
+    pub(super) guards_read: usize,
     /// The bytes of all that was understood and holds no mathematics.
     dropped: Vec<Range<usize>>,
 }
@@ -75,6 +77,8 @@ pub struct Reading {
     pub needs_note: bool,
     /// Its comments, labels and signatures.
     pub dropped: Vec<String>,
+    /// How many guards it has, such as `for n > 0` or `(n odd)`.
+    pub guards: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -100,6 +104,7 @@ impl<'a> Parser<'a> {
             local_tokens: 0..0,
             context: Context::default(),
             needs_note: formula.notation == Notation::Latex || spanned != text.trim(),
+            guards_read: 0,
             dropped,
         };
         if parser.lists_coefficients() {
@@ -138,7 +143,7 @@ impl<'a> Parser<'a> {
         ranges.sort_by_key(|it| it.start);
         ranges.dedup();
         let dropped: Vec<String> = ranges.into_iter().map(|it| self.text[it].to_owned()).collect();
-        Reading { needs_note: self.needs_note || !dropped.is_empty(), dropped }
+        Reading { needs_note: self.needs_note || !dropped.is_empty(), dropped, guards: self.guards_read }
     }
 
     /// Moves past tokens that hold no mathematics.

@@ -43,11 +43,6 @@ impl Parser<'_> {
         Err(error.with_help("remove it, or write a condition as in `For n > 0:`"))
     }
 
-    /// Whether the text says what it holds `for`.
-    pub fn has_for(&self) -> bool {
-        (0..self.tokens.len()).any(|at| self.starts_one_of(at, &["for", "forall"]))
-    }
-
     /// Moves past any guard at the start. It is read later, when the variables of each formula are known.
     pub(super) fn skip_opening(&mut self) -> Result<Opening> {
         let start = self.at;
@@ -183,6 +178,7 @@ impl Parser<'_> {
 
     /// What follows `for`: a condition, or variables with what they have in common, as in `all integers n, k > 0`.
     fn quantified(&mut self) -> Result<Vec<Condition>> {
+        self.guards_read += 1;
         self.eat_word(QUANTIFIERS);
         let end = self.item_tokens(self.at).find(|&at| self.starts_another_formula(at));
         self.up_to(end.unwrap_or(self.tokens.len() - 1), |parser| {

@@ -140,6 +140,11 @@ impl<'a> Parser<'a> {
         std::mem::replace(&mut self.at, resume)
     }
 
+    /// Whether they go on as in `where n = 2m and m > 0`.
+    pub fn locals_lead_into_a_condition(&self) -> bool {
+        self.is_word_at(self.local_tokens.end, &["and", "or"])
+    }
+
     /// Moves past the local definitions, if they are next.
     pub(super) fn skip_locals(&mut self) {
         if self.local_tokens.contains(&self.at) {

@@ -102,13 +102,18 @@ fn a_stated_domain_is_honoured() {
     ] {
         assert!(matches!(verdict(text, "").unwrap(), Verdict::False(..)), "{text}");
     }
-    let half_row = "sum(k=0..m, C(n,k)) = 2^(n-1), where m = (n-1)/2";
-    assert!(matches!(verdict(half_row, "for n=1..").unwrap(), Verdict::False(..)));
+    for (guard, options) in
+        [("", "for n=1.."), ("", "where n>0"), ("if n>=1", ""), ("(n>=1)", ""), ("for all n", "")]
+    {
+        let text = format!("2*sum(k=0..m, C(n,k)) = 2^n {guard}, where m = (n-1)/2");
+        assert!(matches!(verdict(&text, options).unwrap(), Verdict::False(..)), "{text} {options}");
+    }
     let narrower = verdict("abs(n) = n for all n in Z", "for n=0..").unwrap();
     assert!(matches!(narrower, Verdict::Unknown(..)), "{narrower:?}");
     for text in [
         "For n even: (-1)^n = 1",
         "(-1)^n = 1 where n = 2m",
+        "(-1)^n = 1 for n > 1, where n = 2m and m > 0",
         "sum(k=0..m, C(m,k)) = 2^m for n >= 1, where m = n-1",
         "abs(n) = n for n-1 <= k <= n",
         "abs(n)^2 = n^2 for all n in Z",
