@@ -204,6 +204,7 @@ mod tests {
             "real p, k >= 0",
             "any integer p and k >= 0",
             "all p and k >= 1",
+            "all p, i, k <= p",
         ] {
             assert!(kept(domain).unwrap_err().to_string().contains("two ways"), "{domain}");
         }

@@ -69,13 +69,14 @@ impl Parser<'_> {
 
     /// Whether names with a condition after them could be two lists. Any words before them begin at `start`.
     ///
-    /// `primes p, q > 2` is one list, but `primes p, k > 0` is two, and so may `all n and k > 0` be.
+    /// A reader takes `primes p, q > 2` for one list and `primes p, k > 0` for two. Nothing in the text tells them apart,
+    /// nor says whether n is bounded in `all n and k > 0`, or i in `n, i, j <= n`.
     fn may_be_two_lists(&self, start: usize, names: &[usize], is_shared: bool) -> bool {
         let words = self.spelling(start..names[0]).to_lowercase();
         let words_fit_all = words.is_empty() || words.ends_with("integers");
         let has_and = names.iter().any(|&name| self.is_word_at(self.past_name(name), &["and"]));
         let has_bound = self.after_name(names[names.len() - 1]).is_some_and(TokenKind::is_relation);
-        !words_fit_all || has_and && has_bound && is_shared
+        !words_fit_all || if is_shared { has_and && has_bound } else { names.len() > 2 }
     }
 
     /// The next variable of a list such as `n, k and m`, after the one at a token.
