@@ -6,8 +6,8 @@ use super::properties::PROPERTIES;
 pub const GUARD_WORDS: &[&str] = &["for", "forall", "if", "when", "whenever", "where"];
 /// They may follow a guard's first word, and change nothing.
 pub const QUANTIFIERS: &[&str] = &["all", "every", "any", "each"];
-/// They would leave cases out, and are refused.
-pub const EXCEPTIONS: &[&str] = &["unless", "except", "otherwise"];
+/// They would open a guard that the parser does not read.
+pub const UNREAD_GUARD_WORDS: &[&str] = &["unless", "except", "otherwise", "provided", "assuming"];
 /// Only a condition has them.
 pub const CONDITION_WORDS: &[&str] = &["and", "or", "not", "in", "divides", "isprime", "primeq"];
 /// A condition may have them too.
@@ -28,7 +28,7 @@ const QUALIFIERS: &str = "only no modulo signed unsigned plus minus times over s
 /// Whether a word says something about a formula, so that even with a capital it is nobody's name.
 pub fn is_mathematical(word: &str) -> bool {
     let properties = PROPERTIES.iter().map(|(words, _)| *words);
-    let lists = [GUARD_WORDS, QUANTIFIERS, EXCEPTIONS, CONDITION_WORDS, LINKING_WORDS, CONNECTIVES];
+    let lists = [GUARD_WORDS, QUANTIFIERS, UNREAD_GUARD_WORDS, CONDITION_WORDS, LINKING_WORDS, CONNECTIVES];
     let known = lists.into_iter().chain(properties).flatten().copied();
     known.chain(QUALIFIERS.split_whitespace()).any(|it| it.eq_ignore_ascii_case(word))
 }
