@@ -27,6 +27,7 @@ pub fn word(remedy: &Remedy) -> String {
         | Remedy::LargerModulus
         | Remedy::ShorterWalks
         | Remedy::SomeCase
+        | Remedy::SmallerModulus
         | Remedy::ModFunction => remedy.to_string(),
     }
 }

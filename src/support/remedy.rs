@@ -42,6 +42,8 @@ pub enum Remedy {
     SomeCase,
     /// Put a part of a formula inside `mod`.
     ModFunction,
+    /// Use a modulus from 2 to 2^63−1, with which a formula counts in residues.
+    SmallerModulus,
 }
 
 impl fmt::Display for Remedy {
@@ -52,6 +54,7 @@ impl fmt::Display for Remedy {
             Self::ShorterWalks => out.write_str("use shorter walks or smaller tallies"),
             Self::Modulus => out.write_str("ask for a remainder"),
             Self::ModFunction => out.write_str("ask for a remainder with `mod(..., M)`"),
+            Self::SmallerModulus => out.write_str("use a modulus from 2 to 2^63-1"),
             Self::LargerModulus => {
                 out.write_str("use a prime modulus that is several times the board's sides")
             }

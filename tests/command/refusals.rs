@@ -27,6 +27,8 @@ fn bad_input_and_work_past_a_limit_are_exit_2() {
         ("100 100 --moves any", "limit of 20"),
         ("show 1000 1000", ".png"),
         ("eval '9^9^9^9'", "memory"),
+        ("eval 'paths(10^12,10^12)'", "with `mod(..., M)`"),
+        ("eval 'mod(walks(step(1), step(-1), length(10^9), keep(x>=0)), 10^30)'", "from 2 to 2^63-1"),
         ("verify 'n/n = 1 unless n = 0' --for n=0..3", "`unless` is not understood"),
         ("1e15 1e15 --ray 1,0 --ray 0,1 --leading 9", "only from the whole count"),
         ("eval '[x^(10^7)] exp(x/(1-x))' --mod 7", "expanded exactly"),

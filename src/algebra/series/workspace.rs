@@ -43,6 +43,8 @@ impl Stop {
 
 /// The limits of one expansion, and the most that any of its operations took.
 pub struct Gauge {
+    /// What a refusal says needs the memory.
+    subject: &'static str,
     limits: Limits,
     deadline: Option<Instant>,
     peak_bytes: Cell<f64>,
@@ -51,12 +53,23 @@ pub struct Gauge {
 
 impl Gauge {
     pub fn new(limits: Limits, deadline: Option<Instant>) -> Self {
-        Self { limits, deadline, peak_bytes: Cell::new(0.0), longest_bits: Cell::new(u64::BITS.into()) }
+        Self {
+            subject: "the series",
+            limits,
+            deadline,
+            peak_bytes: Cell::new(0.0),
+            longest_bits: Cell::new(u64::BITS.into()),
+        }
     }
 
     /// The length of the longest coefficient so far, and at least that of a word.
     pub fn longest_bits(&self) -> f64 {
         self.longest_bits.get()
+    }
+
+    /// For a series of which only a remainder is wanted, so that its size may come as a surprise.
+    pub fn before_reducing(self) -> Self {
+        Self { subject: "the series is expanded exactly before it is reduced, and", ..self }
     }
 
     pub fn peak_bytes(&self) -> f64 {
@@ -74,7 +87,7 @@ impl Gauge {
     pub fn admit_bytes(&self, bytes: f64) -> Result<(), Error> {
         self.checkpoint()?;
         self.peak_bytes.set(bytes.max(self.peak_bytes()));
-        self.limits.admit("the series", bytes, 0.0).map_err(|error| error.with_help(MEMORY_HELP))
+        self.limits.admit(self.subject, bytes, 0.0).map_err(|error| error.with_help(MEMORY_HELP))
     }
 }
 

@@ -146,8 +146,13 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn plan<'b>(&self, board: &'b Board, modulus: Option<u64>) -> Result<Plan<'b>> {
-        Plan::within(board, &self.count_options(modulus), Extent::Whole, &self.budget.limits)
-            .map_err(|error| error.with_remedies([Remedy::SmallerBoard]))
+        Plan::within(board, &self.count_options(modulus), Extent::Whole, &self.budget.limits).map_err(
+            |error| {
+                let modulus = error.remedies().contains(&Remedy::Modulus).then_some(Remedy::Modulus);
+                let remedies = Vec::from_iter(modulus.into_iter().chain([Remedy::SmallerBoard]));
+                self.remainders.advise(error.with_remedies(remedies))
+            },
+        )
     }
 
     /// `paths` inside a `mod`.

@@ -12,7 +12,7 @@ use crate::arith::modulus::Modulus;
 use crate::arith::rational::Rational;
 use crate::expr::functions::budget::{integer, undefined};
 use crate::expr::syntax::{Coefficient, Kind};
-use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::error::{Error, Result};
 use crate::support::limits::Limits;
 
 /// The first pass keeps at most so many terms. It shows how many cancel.
@@ -97,12 +97,7 @@ impl<'a> Evaluator<'a> {
         let mut memory = memory.unwrap_or(SeriesMemory { parameters, ..SeriesMemory::default() });
         let value = self.remembered_coefficient(coefficient, index, modulus, &mut memory);
         self.series.insert(site, memory);
-        value.map_err(|error| match error.kind() {
-            ErrorKind::Memory if self.remainders.is_inside_one() => error.with_help(
-                "this series is expanded exactly before it is reduced, so ask for an earlier coefficient, or allow more memory",
-            ),
-            _ => error,
-        })
+        value
     }
 
     fn parameters_of(&mut self, coefficient: &'a Coefficient) -> Result<Vec<Rational>> {
@@ -217,7 +212,8 @@ impl<'a> Evaluator<'a> {
     fn gauge(&self) -> Gauge {
         let limits = self.budget.limits;
         let memory = limits.memory - self.budget.held_bits as f64 / 8.0;
-        Gauge::new(Limits { memory, ..limits }, self.budget.deadline)
+        let gauge = Gauge::new(Limits { memory, ..limits }, self.budget.deadline);
+        if self.remainders.is_inside_one() { gauge.before_reducing() } else { gauge }
     }
 
     /// The series as far as the power `index`, or as far as it can be known. Each pass keeps more terms than the last.

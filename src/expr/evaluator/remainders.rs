@@ -19,7 +19,8 @@ use crate::expr::functions::residues::Modulo;
 use crate::expr::functions::special;
 use crate::expr::operators::Operator;
 use crate::expr::syntax::{Expr, Fold, Kind};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
+use crate::support::remedy::Remedy;
 
 /// A shorter binomial is computed in full: for a value since that is quicker, and for a claim so that checking
 /// Lucas's theorem does not assume it.
@@ -98,6 +99,18 @@ impl Remainders {
     /// Whether a `mod` is being evaluated.
     pub fn is_inside_one(&self) -> bool {
         self.nesting > 0
+    }
+
+    /// Words the advice to count modulo a number for a formula, since not every command has an option for that.
+    pub fn advise(&self, error: Error) -> Error {
+        if !error.remedies().contains(&Remedy::Modulus) {
+            return error;
+        }
+        // Inside a `mod`, a count is exact only if the modulus is beyond a word.
+        let own = if self.is_inside_one() { Remedy::SmallerModulus } else { Remedy::ModFunction };
+        let reworded = |it: &Remedy| if *it == Remedy::Modulus { own.clone() } else { it.clone() };
+        let remedies: Vec<Remedy> = error.remedies().iter().map(reworded).collect();
+        error.with_remedies(remedies)
     }
 }
 

@@ -15,7 +15,6 @@ use crate::expr::syntax::{Condition, Expr, Kind, Power};
 use crate::expr::walk_items::{WalkItem, WalkItems, coordinate_names};
 use crate::support::error::{Error, Result};
 use crate::support::progress::Meter;
-use crate::support::remedy::Remedy;
 use crate::walk::model::{self, Amount, Effect, End, FormulaId, HalfSpace, MAX_MOVES, Model, Move, Rule};
 use crate::walk::plan::WalkPlan;
 
@@ -38,16 +37,6 @@ impl<'a> StatedModel<'a> {
     }
 }
 
-/// Not every command that reads a formula has an option for a modulus.
-fn with_advice_for_a_formula(error: Error) -> Error {
-    if !error.remedies().contains(&Remedy::Modulus) {
-        return error;
-    }
-    let reworded = |it: &Remedy| if *it == Remedy::Modulus { Remedy::ModFunction } else { it.clone() };
-    let remedies: Vec<Remedy> = error.remedies().iter().map(reworded).collect();
-    error.with_remedies(remedies)
-}
-
 impl<'a> Evaluator<'a> {
     pub(super) fn walks(&mut self, walks: &'a WalkItems, modulus: Option<u64>) -> Result<Rational> {
         let end = self.walk_end(walks)?;
@@ -55,10 +44,13 @@ impl<'a> Evaluator<'a> {
             return Ok(count.clone());
         }
         let stated = self.walk_model(walks)?;
-        let plan = self.walk_plan(&stated, &[end], modulus).map_err(with_advice_for_a_formula)?;
+        let plan = self.walk_plan(&stated, &[end], modulus).map_err(|error| self.remainders.advise(error))?;
         self.budget.admit_time("these walks", plan.seconds)?;
         let meter = self.take_meter();
-        Ok(self.run_walks(&stated, &plan, meter).map_err(with_advice_for_a_formula)?.swap_remove(0))
+        Ok(self
+            .run_walks(&stated, &plan, meter)
+            .map_err(|error| self.remainders.advise(error))?
+            .swap_remove(0))
     }
 
     pub fn walk_end(&mut self, walks: &'a WalkItems) -> Result<End> {
