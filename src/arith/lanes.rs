@@ -172,6 +172,7 @@ impl<S: Simd> FloatLanes<S> {
         let primes = FloatModuli::new(self.primes.simd, integers);
         self.primes = primes;
         let (mut running, mut n) = (self.one(), self.zero());
+        // A checkpoint in this loop would cost a tenth of the time on a board with scattered points.
         for factorial in &mut self.factorials {
             *factorial = running;
             n += 1.0;

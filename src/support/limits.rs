@@ -70,7 +70,8 @@ impl Limits {
         (1..=self.threads).rfind(|&threads| bytes <= self.memory_with(threads)).unwrap_or(1)
     }
 
-    /// Those of work whose needs are not known beforehand, once it has started as many threads as leave it half the memory.
+    /// The limits for work whose needs are not known beforehand. It gets as many threads as leave it half the memory.
+    /// What they reserve is then out of `memory` already, so the address space sets no further limit.
     pub fn in_a_pool(&self) -> Self {
         let threads = self.threads_for(self.memory_with(1) / 2.0);
         Self { threads, memory: self.memory_with(threads), address_space: f64::MAX, ..*self }

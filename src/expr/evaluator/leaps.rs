@@ -22,8 +22,9 @@ const LEAST_ROWS: i64 = 2000;
 const MAX_SIZE: i64 = 5000;
 /// The peak of a leap may be so many times its estimate.
 const MEMORY_MARGIN: f64 = 1.5;
-/// Short of memory for a leap, stepping would pass for a hang if it took so long, and so many times the leap.
+/// With too little memory for a leap, stepping that takes longer than this would pass for a hang.
 const PATIENCE_SECONDS: f64 = 60.0;
+/// Such stepping is refused if it is also this many times slower than the leap.
 const MOST_SLOWDOWN: f64 = 30.0;
 
 pub enum Leap {

@@ -138,7 +138,7 @@ impl Search {
         let ((), outcome) = parallel::with_threads(pass.limits.threads, || {
             parallel::join(true, for_recurrence, for_equation)
         });
-        // Checking an equation takes far more memory than checking any other law.
+        // Checking an equation takes far more memory and time than any other law, so its refusal spares those found.
         outcome.or_else(
             |error| if is_past_limits(&error) && !self.found.is_empty() { Ok(()) } else { Err(error) },
         )
