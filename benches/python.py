@@ -18,6 +18,8 @@ import sympy
 import pawnpath
 
 SIDES = [10, 10**3, 10**5, 10**6, 10**7]
+# Beyond this, one call of math.comb takes over ten minutes.
+LAST_SIDE_OF_MATH_COMB = 10**6
 LAST_CASE = 300
 ROUNDS = 3
 # A call that takes longer is timed once.
@@ -64,7 +66,8 @@ def main() -> None:
     print("| n | `count(n, n)` | On one thread | `gmpy2.comb` | `math.comb` |\n|---|---|---|---|---|")
     for n in SIDES:
         count = partial(pawnpath.count, n, n)
-        rivals = [partial(comb, 2 * n, n) for comb in (gmpy2.comb, math.comb)]
+        combs = [gmpy2.comb, math.comb] if n <= LAST_SIDE_OF_MATH_COMB else [gmpy2.comb]
+        rivals = [partial(comb, 2 * n, n) for comb in combs]
         race(f"{n:,}", count, partial(count, threads=1), *rivals)
     print("\n| n up to | `verify` | On one thread | A SymPy loop |\n|---|---|---|---|")
     race(f"{LAST_CASE}", partial(verified, None), partial(verified, 1), verified_by_sympy)
