@@ -186,6 +186,8 @@ mod tests {
         let kept = |domain| verify(&format!("p+k = k+p for {domain}"), &ranges).map(|it| it.cases);
         for (domain, expected) in [
             ("p prime and k >= 0", 40),
+            ("prime p, k >= 0", 40),
+            ("every odd p and k <= p", 42),
             ("primes p, k", 16),
             ("integers p, k >= 0", 100),
             ("all p and k <= p", 78),
@@ -198,9 +200,7 @@ mod tests {
             assert_eq!(kept(domain).unwrap(), expected, "{domain}");
         }
         for domain in [
-            "prime p, k >= 0",
             "all primes p and k > 0",
-            "odd p and k <= p",
             "real p, k >= 0",
             "any integer p and k >= 0",
             "all p and k >= 1",

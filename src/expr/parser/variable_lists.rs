@@ -22,8 +22,16 @@ impl Parser<'_> {
         if names.len() == 1 && !has_range && !self.ends_list(tail) {
             return Ok(None);
         }
+        // `odd n, k >= 1` is two conditions, since `odd n` is a whole one by itself.
+        if names.len() > 1
+            && !self.ends_list(tail)
+            && names[0] == self.past_word(start)
+            && self.is_word_at(start, &["odd", "even", "prime"])
+        {
+            return Ok(None);
+        }
         // In `n, k <= n` the bound can only be that of k.
-        let is_shared = !self.mentions_any(tail, &names);
+        let is_shared = !(after.is_relation() && self.mentions_any(tail, &names));
         if names.len() > 1 && !self.ends_list(tail) && self.may_be_two_lists(start, &names, is_shared) {
             self.at = self.item_tokens(tail).last().map_or(tail, |last| self.past_token(last));
             return Err(self.ambiguous_meanings(
@@ -73,7 +81,7 @@ impl Parser<'_> {
     /// nor says whether n is bounded in `all n and k > 0`, or i in `n, i, j <= n`.
     fn may_be_two_lists(&self, start: usize, names: &[usize], is_shared: bool) -> bool {
         let words = self.spelling(start..names[0]).to_lowercase();
-        let words_fit_all = words.is_empty() || words.ends_with("integers");
+        let words_fit_all = words.is_empty() || words.ends_with("integers") || words == "natural numbers";
         let has_and = names.iter().any(|&name| self.is_word_at(self.past_name(name), &["and"]));
         let has_bound = self.after_name(names[names.len() - 1]).is_some_and(TokenKind::is_relation);
         !words_fit_all || if is_shared { has_and && has_bound } else { names.len() > 2 }
