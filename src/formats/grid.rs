@@ -312,11 +312,13 @@ impl GridReader {
     ) -> Result<Frame> {
         // Whoever spells out every free cell does not also leave some empty.
         let is_full = self.is_solid() && (self.cells.spells_free || !self.has_margins());
-        titles.refuse_if(
-            "a mistyped row",
-            |title| may_be_a_row(title, self.width(), is_full),
-            Among::TitlesAndComments,
-        )?;
+        // Below a mistyped row of 0s and 1s, the first column may count up by chance, and pass for labels.
+        let labels_may_be_cells = self.has_row_labels && titles.has_zero_or_one();
+        let is_suspect = |title: &str| {
+            may_be_a_row(title, self.width(), is_full)
+                || labels_may_be_cells && may_be_a_row(title, self.width() + 1, is_full)
+        };
+        titles.refuse_if("a mistyped row", is_suspect, Among::TitlesAndComments)?;
         self.refuse_blanks_as_cells()?;
         if let Some(line) =
             self.first_row_after_blank.filter(|_| self.has_adjacent_rows || self.has_row_of_tabs)

@@ -116,6 +116,7 @@ fn a_json_matrix_reads_the_same_on_one_line_as_on_many() {
 
 #[test]
 fn a_mistyped_cell_never_loses_its_row() {
+    assert!(read("0 a 1 a o\n0 1 0 0 0\n1 0 1 1 0").is_err());
     let mut rng = seeded(23);
     for _ in 0..rounds(2000) {
         let board = random_board(&mut rng);
@@ -130,7 +131,9 @@ fn a_mistyped_cell_never_loses_its_row() {
         // With a 2 in them, digits can be a sound file of another format.
         let is_numbers = text.contains('2') && !text.contains(['.', '#']);
         let are_few = width <= 4 || gap.is_empty() && rows.len() == 4;
-        assert!(read(&text).is_err() || is_numbers && are_few, "{text}");
+        // `o,0,1` above `0,1,0` is just how pandas writes one row with an index named o.
+        let has_column_labels = width == 3 && rows[0][1..] == ["0", "1"];
+        assert!(read(&text).is_err() || is_numbers && are_few || has_column_labels, "{text}");
     }
 }
 
