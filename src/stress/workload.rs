@@ -98,6 +98,14 @@ impl Stream {
     fn shaped(&mut self, turn: u64, longest: u64) -> Request {
         let rng = &mut self.rng;
         let draw = match self.sizes {
+            // A fixed width goes wrong at its top bit, which few shapes reach by themselves.
+            Sizes::UpTo(most) if self.number_type.width == Some(most) && rng.random() => {
+                let bits = most - u64::from(self.number_type.is_signed);
+                let family = Family::random(rng, bits);
+                let mut lead = family.number(rng, bits);
+                lead.set_bit(bits - 1, true);
+                Draw { lead, family, bits, most: longest, rng }
+            }
             Sizes::UpTo(most) => {
                 let bits = length_up_to(rng, most);
                 let family = Family::random(rng, bits);
@@ -230,6 +238,15 @@ mod tests {
                 assert!(stand_ins < sweep.len() / 4, "{}: {stand_ins}", op.name);
             }
         }
+    }
+
+    #[test]
+    fn a_quotient_often_fills_a_fixed_width() {
+        let number_type = NumberType { is_signed: false, width: Some(256) };
+        let mut stream = Stream::new(7, Op::Div, 0, Sizes::UpTo(256), number_type);
+        let is_full = |request: &Request| (&request.operands[0] / &request.operands[1]).bits() == 256;
+        let full = (0..2000).map(|_| stream.draw()).filter(is_full).count();
+        assert!(full > 30, "{full}");
     }
 
     #[test]
