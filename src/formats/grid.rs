@@ -7,7 +7,7 @@ use super::columns::lettered;
 use super::file::{BoardFile, Reader};
 use super::lines::Line;
 use super::numbers::numbers;
-use super::separators::{DELIMITERS, QUOTE, cells, is_only_separators, is_separator};
+use super::separators::{DELIMITERS, QUOTE, cells, is_only_separators, is_separator, tokens};
 use super::titles::{Among, Titles};
 use super::vocabulary::cell;
 use crate::board::{Bitmap, BoardBuilder, Point};
@@ -313,10 +313,14 @@ impl GridReader {
         // Whoever spells out every free cell does not also leave some empty.
         let is_full = self.is_solid() && (self.cells.spells_free || !self.has_margins());
         // Below a mistyped row of 0s and 1s, the first column may count up by chance, and pass for labels.
-        let labels_may_be_cells = self.has_row_labels && titles.has_zero_or_one();
+        let is_row_with_its_label = |title: &str| {
+            let cells: Vec<&str> = tokens(title).collect();
+            cells.len() as u64 == self.width() + 1
+                && cells.iter().all(|cell| cell.chars().count() == 1)
+                && cells.iter().any(|cell| matches!(*cell, "0" | "1"))
+        };
         let is_suspect = |title: &str| {
-            may_be_a_row(title, self.width(), is_full)
-                || labels_may_be_cells && may_be_a_row(title, self.width() + 1, is_full)
+            may_be_a_row(title, self.width(), is_full) || self.has_row_labels && is_row_with_its_label(title)
         };
         titles.refuse_if("a mistyped row", is_suspect, Among::TitlesAndComments)?;
         self.refuse_blanks_as_cells()?;

@@ -330,6 +330,15 @@ fn a_missing_value_is_no_title_or_comment() {
 }
 
 #[test]
+fn a_title_with_a_1_may_stand_above_numbered_rows() {
+    assert_counts(&[
+        (10, "Map 1\nid,V1,V2,V3\n1,0,0,0\n2,0,0,0\n3,0,0,0\n4,0,0,0\n"),
+        (3, "Map 1\n,A,B,C\n1,.,.,.\n2,.,.,.\n"),
+        (3, "Map 1\n0,.,.,.\n1,.,.,.\n"),
+    ]);
+}
+
+#[test]
 fn labels_show_which_empty_cells_are_free() {
     assert_counts(&[
         (2, "1,2,3,4\n,,,\n,X,,\n,,X,\n"),
