@@ -93,7 +93,8 @@ impl Domain {
     pub fn claim(text: &str, cases: &Cases, unbound: Unbound) -> Result<(Self, Vec<Statement>)> {
         let mut implicit = Implicit::default();
         let (mut domain, mut claim) = Self::read(text, cases, unbound, &mut implicit, Parser::claim)?;
-        // As a condition on a natural m, `where m = n/2` would leave out cases that something else asks for.
+        // As a condition on a natural m, `where m = n/2` would leave out cases that a range, a filter or another guard
+        // asks for. It has been read as one guard itself.
         let states_cases = domain.reading.guards > 1 || !cases.ranges.is_empty() || !cases.filters.is_empty();
         if unbound == Unbound::Natural && states_cases && defines_any(text, &implicit.integers) {
             implicit = Implicit { takes_locals: true, ..Implicit::default() };

@@ -67,7 +67,7 @@ impl Gauge {
         self.longest_bits.get()
     }
 
-    /// For a series of which only a remainder is wanted, so that its size may come as a surprise.
+    /// For a series inside a `mod`, where its size may come as a surprise.
     pub fn before_reducing(self) -> Self {
         Self { subject: "the series is expanded exactly before it is reduced, and", ..self }
     }

@@ -106,7 +106,7 @@ impl Remainders {
         if !error.remedies().contains(&Remedy::Modulus) {
             return error;
         }
-        // Inside a `mod`, a count is exact only if the modulus is beyond a word.
+        // Inside a `mod`, the usual cause of an exact count is a modulus beyond a word. One in an exponent is exact too.
         let own = if self.is_inside_one() { Remedy::SmallerModulus } else { Remedy::ModFunction };
         let reworded = |it: &Remedy| if *it == Remedy::Modulus { own.clone() } else { it.clone() };
         let remedies: Vec<Remedy> = error.remedies().iter().map(reworded).collect();

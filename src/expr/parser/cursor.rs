@@ -77,7 +77,7 @@ pub struct Reading {
     pub needs_note: bool,
     /// Its comments, labels and signatures.
     pub dropped: Vec<String>,
-    /// How many guards it has, such as `for n > 0` or `(n odd)`.
+    /// How often a guard such as `for n > 0` or `(n odd)` was read. An opening one is read for each formula.
     pub guards: usize,
 }
 

@@ -140,7 +140,7 @@ impl<'a> Parser<'a> {
         std::mem::replace(&mut self.at, resume)
     }
 
-    /// Whether they go on as in `where n = 2m and m > 0`.
+    /// Whether the local definitions go on as in `where n = 2m and m > 0`.
     pub fn locals_lead_into_a_condition(&self) -> bool {
         self.is_word_at(self.local_tokens.end, &["and", "or"])
     }
