@@ -115,6 +115,26 @@ pub fn announced(title: &str) -> Option<Table> {
     }
 }
 
+/// Whether a title names the columns of rows that each start with a label, and have `row_cells` cells with it.
+///
+/// Above the labels, pandas writes an empty cell, R writes no cell, and people write a word such as `id`.
+pub fn leave_room_for_labels(title: &str, row_cells: usize) -> bool {
+    const NAMES_OF_LABELS: [&str; 3] = ["id", "index", "row"];
+    if indent(title) == 1 {
+        return true;
+    }
+    let names: Vec<&str> = cells(title).collect();
+    let are_words = names.iter().all(|name| !name.is_empty() && !name.contains(char::is_whitespace));
+    if !are_words || row_cells <= 2 || !matches!(announced(title), None | Some(Table::FourColumns)) {
+        return false;
+    }
+    if names.len() == row_cells {
+        NAMES_OF_LABELS.iter().any(|name| name.eq_ignore_ascii_case(names[0]))
+    } else {
+        names.len() + 1 == row_cells && (is_delimited(title) || lettered(title).is_some())
+    }
+}
+
 /// The columns that hold n, m, x and y, or n and m. `None` if the names speak against the usual order and do not
 /// settle another.
 pub fn horse_order(columns: &[Column]) -> Option<Vec<usize>> {

@@ -55,6 +55,11 @@ pub trait Reader {
     fn bytes(&self) -> u64;
     /// The bytes that building its boards will add.
     fn bytes_to_finish(&self) -> u64;
+    /// Fails if one of the `titles` may be its data, in a way that leaves this reading as likely as it was.
+    /// If the reading is then believed the file is refused, so a title never hands the file to a rival.
+    fn check_titles(&self, _: &Titles) -> Result<()> {
+        Ok(())
+    }
     /// Builds the boards. It fails if the file is incomplete, or if one of the `titles` may be its data.
     fn finish(self: Box<Self>, titles: &Titles) -> Result<BoardFile>;
 }

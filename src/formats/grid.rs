@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use super::cells::{BLANKS_ARE_NOT_CELLS, Cells, Corner};
-use super::columns::lettered;
 use super::file::{BoardFile, Reader};
 use super::lines::Line;
+use super::mistyped_rows::{Parting, RowShape};
 use super::numbers::numbers;
-use super::separators::{DELIMITERS, QUOTE, cells, is_only_separators, is_separator, tokens};
+use super::separators::{DELIMITERS, QUOTE, is_only_separators};
 use super::titles::{Among, Titles};
-use super::vocabulary::cell;
 use crate::board::{Bitmap, BoardBuilder, Point};
 use crate::support::error::{Error, Result};
 use crate::support::wording::counted;
@@ -96,6 +95,8 @@ pub struct GridReader {
     cells: Cells,
     /// The width of every row that has a written cell.
     columns: Option<u64>,
+    /// What parts the cells of the first of them.
+    parting: Parting,
     above: EmptyRows,
     /// The empty rows since the last written one.
     below: EmptyRows,
@@ -163,6 +164,9 @@ impl Reader for GridReader {
     }
 
     fn finish(self: Box<Self>, titles: &Titles) -> Result<BoardFile> {
+        if !self.wants_header {
+            self.refuse_mistyped_row(titles)?;
+        }
         self.finish_below_labels(None, titles)
     }
 }
@@ -240,6 +244,9 @@ impl GridReader {
         self.cells.bits.push_zeros(inner.count * self.width());
         self.cells.rows += inner.count;
 
+        if self.columns.is_none() {
+            self.parting = Parting::of(line.text);
+        }
         let width = self.cells.push_row(line)?;
         let columns = *self.columns.get_or_insert(width);
         if width != columns {
@@ -310,19 +317,6 @@ impl GridReader {
         titles: &Titles,
         notes: &mut Vec<String>,
     ) -> Result<Frame> {
-        // Whoever spells out every free cell does not also leave some empty.
-        let is_full = self.is_solid() && (self.cells.spells_free || !self.has_margins());
-        // Below a mistyped row of 0s and 1s, the first column may count up by chance, and pass for labels.
-        let is_row_with_its_label = |title: &str| {
-            let cells: Vec<&str> = tokens(title).collect();
-            cells.len() as u64 == self.width() + 1
-                && cells.iter().all(|cell| cell.chars().count() == 1)
-                && cells.iter().any(|cell| matches!(*cell, "0" | "1"))
-        };
-        let is_suspect = |title: &str| {
-            may_be_a_row(title, self.width(), is_full) || self.has_row_labels && is_row_with_its_label(title)
-        };
-        titles.refuse_if("a mistyped row", is_suspect, Among::TitlesAndComments)?;
         self.refuse_blanks_as_cells()?;
         if let Some(line) =
             self.first_row_after_blank.filter(|_| self.has_adjacent_rows || self.has_row_of_tabs)
@@ -331,11 +325,27 @@ impl GridReader {
                 "read the rows from line {line} on as part of one grid, despite the blank line above"
             ));
         }
-        if is_full {
+        if self.is_full() {
             self.frame_of_full_grid(notes)
         } else {
             self.frame_of_sparse_grid(numbered, titles, notes)
         }
+    }
+
+    /// Whether every cell of the board is written. Whoever spells out every free cell does not also leave some empty.
+    fn is_full(&self) -> bool {
+        self.is_solid() && (self.cells.spells_free || !self.has_margins())
+    }
+
+    /// Fails if a skipped line may be the first row of a grid with no header.
+    pub fn refuse_mistyped_row(&self, titles: &Titles) -> Result<()> {
+        let rows = RowShape {
+            width: self.width(),
+            parting: self.parting,
+            is_full: self.is_full(),
+            has_labels: self.has_row_labels,
+        };
+        titles.refuse_if("a mistyped row", |title| rows.may_fit(title), Among::TitlesAndComments)
     }
 
     /// Whether empty cells stand above or beside the written ones.
@@ -406,21 +416,4 @@ impl GridReader {
 fn free_or_padding(line: u64) -> Error {
     let error = Error::input("this row is empty: it may be free cells, or a spreadsheet's padding");
     error.at_line(line).at_column(1).with_help(ADD_A_HEADER)
-}
-
-/// Whether a skipped line is as wide as the rows, and holds a cell, is one letter over and over, or is single
-/// characters among empty cells as the rows are.
-fn may_be_a_row(title: &str, width: u64, is_full: bool) -> bool {
-    let characters: Vec<&str> = title.matches(|c| !is_separator(c)).collect();
-    // Column letters, also when nothing parts them. One letter alone may be a mistyped cell.
-    if characters.len() > 1 && (lettered(title).is_some() || lettered(&characters.join(",")).is_some()) {
-        return false;
-    }
-    let readings: [Vec<&str>; 3] = [characters, cells(title).collect(), title.split_whitespace().collect()];
-    readings.iter().any(|cells| {
-        let is_uniform = cells.len() > 1 && cells.iter().all(|cell| *cell == cells[0]);
-        let is_sparse = !is_full && cells.contains(&"") && cells.iter().all(|it| it.chars().count() <= 1);
-        cells.len() as u64 == width
-            && (is_uniform || is_sparse || cells.iter().any(|text| cell(text).is_some()))
-    })
 }

@@ -9,6 +9,9 @@ pub const BOARD_NUMBERS: usize = 4;
 /// Those of a goal with no horse.
 pub const GOAL_NUMBERS: usize = 2;
 
+/// The numbers of a grid's columns, where they fit `horse` too.
+const LABELS: [&str; 4] = ["0 1", "1 2", "0 1 2 3", "1 2 3 4"];
+
 /// The first line that holds more than separators.
 #[derive(Clone, Copy, Default)]
 pub struct FirstLine {
@@ -22,8 +25,8 @@ pub struct FirstLine {
     pub margin: usize,
     /// Whether it starts `0,1`, as pandas' header does.
     pub starts_like_header: bool,
-    /// Whether it is just the numbers of four columns, counted from 0 or from 1.
-    pub is_four_labels: bool,
+    /// Whether it is just the numbers of two or four columns, counted from 0 or from 1.
+    pub is_labels: bool,
     /// Whether no empty row or cell comes before it.
     pub is_in_corner: bool,
 }
@@ -39,7 +42,7 @@ impl FirstLine {
             filled: tokens(text).count(),
             margin,
             starts_like_header: text.trim_start().starts_with("0,1"),
-            is_four_labels: tokens(text).eq(["0", "1", "2", "3"]) || tokens(text).eq(["1", "2", "3", "4"]),
+            is_labels: LABELS.iter().any(|labels| tokens(text).eq(labels.split(' '))),
             is_in_corner: !follows_empty_row && margin == 0,
         }
     }
@@ -118,9 +121,9 @@ impl LineShapes {
         !self.beyond_ones && self.has_lone_ones && (self.has_empty_row || self.filled_lines > 1)
     }
 
-    /// Whether it may be a grid with no obstacle, below the numbers of its four columns.
+    /// Whether it may be a grid with no obstacle, below the numbers of its columns.
     pub fn is_labels_above_empty_rows(&self) -> bool {
-        self.first.is_four_labels && self.filled_lines == 1 && self.last_empty_rows > 0
+        self.first.is_labels && self.filled_lines == 1 && self.last_empty_rows > 0
     }
 
     /// Whether it is a table of boards `n m x y` but for empty cells in its first row.

@@ -33,7 +33,7 @@ pub fn check_reading(
             Err(error.at_line(line).with_help("remove the names if this is one board"))
         }
         (InputFormat::Horse, None) if shapes.is_labels_above_empty_rows() => Ok(Some(
-            "read this as `n m x y`; if it numbers the columns of a grid, write `.` in the free cells",
+            "read this as a `horse` board; if it numbers the columns of a grid, write `.` in the free cells",
         )),
         (InputFormat::Points, _) => {
             refuse_short_board(shapes, table).map(|()| doubt_about_points(shapes, table))

@@ -12,6 +12,7 @@ mod line_shapes;
 mod lines;
 mod matrix;
 mod missing_cells;
+mod mistyped_rows;
 mod numbered_grid;
 mod numbers;
 mod points;

@@ -122,6 +122,10 @@ impl Reader for LabelledReader {
         self.grid.bytes_to_finish()
     }
 
+    fn check_titles(&self, titles: &Titles) -> Result<()> {
+        self.grid.refuse_mistyped_row(titles)
+    }
+
     fn finish(self: Box<Self>, titles: &Titles) -> Result<BoardFile> {
         self.grid.refuse_blanks_as_cells()?;
         let width = self.grid.width();

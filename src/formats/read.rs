@@ -83,7 +83,8 @@ fn read(mut lines: Lines, format: InputFormat, limits: &Limits) -> Result<BoardF
     titles.refuse_data()?;
     for (layout, reader) in readers {
         admit(limits, "the file", (reader.bytes() + reader.bytes_to_finish()) as f64)?;
-        evidence.ends(layout, reader.finish(&titles));
+        let doubt = reader.check_titles(&titles).err();
+        evidence.ends(layout, reader.finish(&titles), doubt);
     }
     evidence.verdict(&titles, format)
 }

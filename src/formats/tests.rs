@@ -335,7 +335,41 @@ fn a_title_with_a_1_may_stand_above_numbered_rows() {
         (10, "Map 1\nid,V1,V2,V3\n1,0,0,0\n2,0,0,0\n3,0,0,0\n4,0,0,0\n"),
         (3, "Map 1\n,A,B,C\n1,.,.,.\n2,.,.,.\n"),
         (3, "Map 1\n0,.,.,.\n1,.,.,.\n"),
+        (2, "Map 1\nA B\n0 0 0\n1 0 0\n"),
     ]);
+}
+
+#[test]
+fn a_word_is_no_mistyped_row_of_cells_that_are_parted_otherwise() {
+    assert_counts(&[
+        (2, "Map 1\n,0,1\n0,0,0\n1,0,0\n"),
+        (4, "Map 1\n0,0,0,0\n0,0,0,0\n"),
+        (4, "Grid\n. . . .\n. . . .\n"),
+        (2, "Grid\n0\t1\t2\t3\n0\t0\t1\t0\n0\t0\t0\t0\n"),
+    ]);
+    assert_refused("mistyped row", &["Grid\n....\n....\n", "o,0o,a\n0,0,0,0\n0,0,0,0\n"]);
+}
+
+#[test]
+fn a_title_in_doubt_never_hands_the_file_to_another_format() {
+    assert_refused(
+        "may be a title or a mistyped row",
+        &["a b x\n1 0 0 0\n2 0 0 0\n3 0 0 0\n", "a,x\n,0,1\n0,0,0\n1,0,0\n"],
+    );
+}
+
+#[test]
+fn names_show_whether_the_rows_have_labels() {
+    assert_counts(&[
+        (2, "id,V1,V2\n0,,\n1,,\n"),
+        (3, "A,B,C\n0,,,\n1,,,\n"),
+        (2, "north;east;south\n1;0;0;0\n2;1;0;0\n"),
+        (3, "Row A B C\n1 0 0 0\n2 0 0 0\n"),
+    ]);
+    assert_eq!(read("n,m,x,y\n1,1,0,0\n2,1,0,0\n3,1,1,1\n").unwrap().boards.len(), 3);
+    assert_refused("`n m -1 -1`", &["n,m\n1,1\n2,1\n3,1\n"]);
+    assert_noted("as a row's label", &["north east south\n1 0 0 0\n2 1 0 0\n", "1 0 0 0\n2 1 0 0\n"]);
+    assert_eq!(read("n,m,x,y\n1,1,0,0\n2,1,0,0\n").unwrap().notes.len(), 1);
 }
 
 #[test]
@@ -359,7 +393,7 @@ fn labels_show_which_empty_cells_are_free() {
         "write `.` in each free cell",
         &[".\t\t\n\tX\t\n\t\t.\n", "3\t4\n\t\t\t\n\tX\t\t\n\t\t\t\n"],
     );
-    assert!(read("1,2,3,4\n,,,\n,,,\n").unwrap().notes[0].contains("numbers the columns"));
+    assert_noted("numbers the columns", &["1,2,3,4\n,,,\n,,,\n", "0,1\n,\n,\n,\n"]);
     assert!(read("8,6,0,4\n,,,\n,,,\n").unwrap().notes.is_empty());
     assert!(read(".\t.\n\t\n.\t.\n").unwrap().notes[0].contains("line 3"));
 }

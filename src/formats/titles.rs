@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::columns;
+use super::columns::{self, Table};
 use super::lines::Line;
 use super::rule_lines::{holds_coordinates, states_a_rule};
 use super::separators::{is_separator, tokens};
@@ -102,6 +102,11 @@ impl Titles {
         self.titles.last()
     }
 
+    /// The table whose columns the last title names, if it does.
+    pub fn table(&self) -> Option<Table> {
+        self.last().and_then(|title| columns::announced(&title.text))
+    }
+
     /// The cells of the last title that hold column letters, if it is a row of them.
     pub fn column_letters(&self) -> Option<Range<u64>> {
         self.last().and_then(|title| columns::lettered(&title.text))
@@ -184,7 +189,7 @@ fn is_prose(text: &str) -> bool {
 }
 
 /// Whether the text has a run of letters that no row of cells could pass for.
-fn has_word(text: &str) -> bool {
+pub fn has_word(text: &str) -> bool {
     let is_word = |run: &str| {
         let foreign = run.chars().filter(|&c| !is_cell_character(c)).count();
         foreign >= 2 && run.chars().any(|c| !run.starts_with(c))

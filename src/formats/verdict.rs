@@ -8,7 +8,6 @@ use super::line_shapes::{BOARD_NUMBERS, GOAL_NUMBERS, LineShapes};
 use super::lines::Line;
 use super::missing_cells;
 use super::numbered_grid::Labels;
-use super::separators::indent;
 use super::thousands::Thousands;
 use super::titles::{Among, Titles};
 use crate::support::error::{Error, Result};
@@ -20,6 +19,8 @@ const LIST_OF_GOALS: &str = "for a list of goals, write `n m -1 -1` on each line
 struct Fit {
     layout: Layout,
     file: BoardFile,
+    /// The error to give in place of the file, if a title may be one of its rows.
+    doubt: Option<Error>,
 }
 
 /// The reader to believe, and a note if another was near.
@@ -56,10 +57,11 @@ impl Evidence {
     }
 
     /// Records what a reader that took every line made of the file.
-    pub fn ends(&mut self, layout: Layout, result: Result<BoardFile>) {
+    pub fn ends(&mut self, layout: Layout, result: Result<BoardFile>, doubt: Option<Error>) {
         match result {
-            Ok(file) => self.fits.push(Fit { layout, file }),
+            Ok(file) => self.fits.push(Fit { layout, file, doubt }),
             Err(error) => {
+                let error = doubt.unwrap_or(error);
                 self.failures.push(Failure { layout, survived: self.lines, resembles: false, error })
             }
         }
@@ -67,24 +69,25 @@ impl Evidence {
 
     /// The file as its likeliest reader has it. `format` is the one that was asked for.
     pub fn verdict(mut self, titles: &Titles, format: InputFormat) -> Result<BoardFile> {
-        let table = titles.last().and_then(|title| columns::announced(&title.text));
+        let table = titles.table();
         let choice = match format {
             InputFormat::Auto => self.choose_among_formats(titles, table),
             _ => self.choose(titles),
         };
         let may_be_horse = matches!(format, InputFormat::Auto | InputFormat::Horse);
         let advises_on_goals = may_be_horse && self.may_be_meant_as_goals(choice.as_ref().ok(), table);
-        let outcome = choice.map(|choice| self.into_file(choice, titles));
+        let outcome = choice.and_then(|choice| self.into_file(choice, titles));
         if advises_on_goals { with_list_of_goals(outcome) } else { outcome }
     }
 
-    fn into_file(self, Choice { layout, note }: Choice, titles: &Titles) -> BoardFile {
-        let mut file = self.fits.into_iter().find(|fit| fit.layout == layout).expect("the layout fits").file;
+    fn into_file(self, Choice { layout, note }: Choice, titles: &Titles) -> Result<BoardFile> {
+        let fit = self.fits.into_iter().find(|fit| fit.layout == layout).expect("the layout fits");
+        let mut file = fit.doubt.map_or(Ok(fit.file), Err)?;
         // Only the `board` format has comments of its own, which need no note.
         let among = if layout == Directives { Among::Titles } else { Among::TitlesAndComments };
         file.notes.splice(0..0, titles.notes(among, file.reordering_line));
         file.notes.extend(note.map(str::to_owned));
-        file
+        Ok(file)
     }
 
     /// Whether a file such as `3 3 / 5 4` was refused, or read in a way that its author may not have meant.
@@ -174,9 +177,17 @@ impl Evidence {
         }
         match self.fits_without_labels()[..] {
             [] => Err(self.likeliest_error()),
-            [layout] => Ok(Choice { layout, note: None }),
+            [layout] => Ok(Choice { layout, note: self.doubt_about_boards(layout, titles) }),
             [first, second, ..] => Err(fits_both(first, second)),
         }
+    }
+
+    /// `1 0 0 0 / 2 0 1 0` is two boards, but so small that a grid with numbered rows may be meant.
+    fn doubt_about_boards(&self, layout: Layout, titles: &Titles) -> Option<&'static str> {
+        let is_list = layout == Horse && self.shapes.first.filled == BOARD_NUMBERS;
+        (is_list && self.fits(Labelled(Labels::Rows)) && titles.table() != Some(Table::Boards)).then_some(
+            "read each line as `n m x y`; the `grid` format would read its first number as a row's label",
+        )
     }
 
     fn fits_without_labels(&self) -> Vec<Layout> {
@@ -257,12 +268,18 @@ impl Evidence {
     /// The reading with labels, if it fits and is likelier than any without.
     fn labelled(&self, titles: &Titles) -> Option<Layout> {
         let fits = |layout| self.fits(layout);
-        // A row of names with an empty first cell stands above the rows' labels.
-        let has_corner = titles.last().is_some_and(|title| indent(&title.text) == 1);
+        let names_the_numbers = match titles.table() {
+            Some(Table::Boards) => fits(Horse),
+            Some(Table::Goals) => self.shapes.may_list_goals(),
+            _ => false,
+        };
+        let names_show_labels = titles
+            .last()
+            .is_some_and(|title| columns::leave_room_for_labels(&title.text, self.shapes.first.cells));
         let is_likely = |labels: &Labels| match labels {
-            _ if fits(HeadedGrid) || fits(Points) => false,
+            _ if fits(HeadedGrid) || fits(Points) || names_the_numbers => false,
             Labels::Both => !fits(Horse) || self.shapes.filled_lines > 2,
-            Labels::Rows if has_corner => true,
+            Labels::Rows if names_show_labels => true,
             _ => {
                 // Rows of 0 and 1 that lack only a header to settle their padding have no labels.
                 !fits(BareGrid)
