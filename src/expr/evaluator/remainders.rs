@@ -86,6 +86,8 @@ pub struct Remainders {
     too_long: Vec<usize>,
     /// Whether the one in hand refuses a fraction. A residue would hide that, so nothing is divided in residues.
     must_be_whole: bool,
+    /// Whether its modulus is beyond a word, so that boards and walks are counted exactly.
+    has_long_modulus: bool,
     /// How many are being evaluated, one inside another.
     nesting: usize,
     /// How often a part has been evaluated again, exactly, after it proved to have no residue.
@@ -106,10 +108,14 @@ impl Remainders {
         if !error.remedies().contains(&Remedy::Modulus) {
             return error;
         }
-        // Inside a `mod`, the usual cause of an exact count is a modulus beyond a word. One in an exponent is exact too.
-        let own = if self.is_inside_one() { Remedy::SmallerModulus } else { Remedy::ModFunction };
-        let reworded = |it: &Remedy| if *it == Remedy::Modulus { own.clone() } else { it.clone() };
-        let remedies: Vec<Remedy> = error.remedies().iter().map(reworded).collect();
+        let own = if self.is_inside_one() {
+            // With a short modulus the count is exact for its place, such as an exponent, and no modulus would help.
+            self.has_long_modulus.then_some(Remedy::SmallerModulus)
+        } else {
+            Some(Remedy::ModFunction)
+        };
+        let reworded = |it: &Remedy| if *it == Remedy::Modulus { own.clone() } else { Some(it.clone()) };
+        let remedies: Vec<Remedy> = error.remedies().iter().filter_map(reworded).collect();
         error.with_remedies(remedies)
     }
 }
@@ -174,7 +180,10 @@ impl<'a> Evaluator<'a> {
         let modulo =
             modulo.unwrap_or_else(|| Arc::new(Modulo::new(size, self.setting.tables.clone(), exact_bits)));
         self.budget.admit(2.0 * by.bits() as f64)?;
-        let result = self.residue_or_value(value, &modulo)?;
+        let outer = std::mem::replace(&mut self.remainders.has_long_modulus, modulo.in_words().is_none());
+        let result = self.residue_or_value(value, &modulo);
+        self.remainders.has_long_modulus = outer;
+        let result = result?;
         self.remainders.modulo = Some(modulo);
         sense.admit_dividend(&result)?;
         special::modulo(&result, &by)

@@ -5,7 +5,7 @@ use super::cursor::Parser;
 use super::folds::fold_named;
 use super::hypergeometric;
 use super::tokens::{Bracket, TokenKind};
-use super::words::{QUANTIFIERS, UNREAD_GUARD_WORDS, is_oeis_entry};
+use super::words::{is_grammar, is_oeis_entry};
 use crate::expr::functions::{FUNCTIONS, Function, OfSeries};
 use crate::expr::syntax::{Expr, Kind};
 use crate::support::error::{Error, Result};
@@ -184,7 +184,7 @@ impl<'a> Parser<'a> {
                 OfSeries::ALL.map(|it| Function::Series(it).name()).join(", ")
             );
             fault("is not a function").with_help(help)
-        } else if QUANTIFIERS.iter().chain(UNREAD_GUARD_WORDS).any(|word| word.eq_ignore_ascii_case(name)) {
+        } else if is_grammar(name) {
             fault("is not understood here").with_help("state the cases plainly, as in `for n > 0 and k != 1`")
         } else {
             fault("has no value").with_remedies([Remedy::Range(name.to_owned())])

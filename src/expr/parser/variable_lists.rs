@@ -7,6 +7,7 @@ use crate::algebra::ends::Ends;
 use crate::expr::operators::Relation;
 use crate::expr::syntax::{Condition, Set};
 use crate::support::error::Result;
+use crate::support::wording::quoted;
 
 impl Parser<'_> {
     /// `n`, `integers n and k`, `n, k >= 0` or `k = 1..n`. `None` if it is none of these.
@@ -34,9 +35,10 @@ impl Parser<'_> {
         let is_shared = !(after.is_relation() && self.mentions_any(tail, &names));
         if names.len() > 1 && !self.ends_list(tail) && self.may_be_two_lists(start, &names, is_shared) {
             self.at = self.item_tokens(tail).last().map_or(tail, |last| self.past_token(last));
+            let (before, last) = (quoted(self.name_at(names[names.len() - 2])), quoted(self.name_at(last)));
             return Err(self.ambiguous_meanings(
                 start,
-                "as said of every variable, or as one thing of the first and another of the last",
+                &format!("as saying the same of {before} and {last}, or one thing of each"),
                 "give each variable its own condition, as in `p prime and k >= 0` or `n >= 1 and k >= 1`",
             ));
         }

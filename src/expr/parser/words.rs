@@ -33,6 +33,12 @@ pub fn is_mathematical(word: &str) -> bool {
     known.chain(QUALIFIERS.split_whitespace()).any(|it| it.eq_ignore_ascii_case(word))
 }
 
+/// Whether a word belongs to the wording of conditions, so that nobody means it for a variable.
+pub fn is_grammar(word: &str) -> bool {
+    let lists = [GUARD_WORDS, QUANTIFIERS, UNREAD_GUARD_WORDS, CONNECTIVES];
+    lists.into_iter().flatten().any(|it| it.eq_ignore_ascii_case(word))
+}
+
 /// Whether it is the number of an OEIS entry, such as `A000108`.
 pub fn is_oeis_entry(word: &str) -> bool {
     word.strip_prefix('A')
