@@ -130,9 +130,16 @@ fn a_band_with_symmetric_steps_is_reflected() {
         sketch.blocks.extend(rng.random_bool(0.5).then_some((30, 30)));
         sketch
     };
-    // About one of these small boards in ten has an image with no route, and is left to another method.
     let share = share_offered(63, 10, draw, by(Method::Derived));
-    assert!(share > 0.75, "{share}");
+    assert!(share > 0.9, "{share}");
+}
+
+#[test]
+fn a_goal_beside_a_line_with_poles_gets_a_route_apart_from_its_image() {
+    // An edge of these steps' polygon is parallel to the diagonal.
+    let steps = vec![(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)];
+    let sketch = Sketch { goal: (70, 68), band: Some((-8, 80)), steps, ..Sketch::default() };
+    assert!(agrees(&mut seeded(69), &sketch, by_both_routes));
 }
 
 /// A wall through the start that one step leaves by one level; or, with x and y swapped, one through the goal.

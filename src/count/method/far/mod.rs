@@ -14,7 +14,7 @@ pub mod route;
 pub mod walls;
 mod window;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use num_bigint::BigUint;
 
@@ -138,12 +138,26 @@ impl Question {
         self.clusters.iter().flatten().flat_map(of_point).max().unwrap_or(0) + WINDOW_REACH
     }
 
-    pub fn derive(self, course: Course, allowance: &Allowance) -> Result<Far, Hindrance> {
-        let routes =
-            self.clusters.iter().map(|points| Route::derive(&self.function, points, course, allowance));
-        let failure =
-            || if allowance.check_time().is_ok() { Hindrance::NoRoute } else { Hindrance::OutOfTime };
-        let far = Far { routes: routes.collect::<Option<_>>().ok_or_else(failure)?, question: self };
+    /// Finds a route to each cluster, and splits a cluster that has none.
+    pub fn derive(mut self, course: Course, allowance: &Allowance) -> Result<Far, Hindrance> {
+        let mut waiting = VecDeque::from(std::mem::take(&mut self.clusters));
+        let mut routes = Vec::new();
+        while let Some(mut points) = waiting.pop_front() {
+            match Route::derive(&self.function, &points, course, allowance) {
+                Some(route) => {
+                    routes.push(route);
+                    self.clusters.push(points);
+                }
+                None if allowance.check_time().is_err() => return Err(Hindrance::OutOfTime),
+                None if points.len() == 1 => return Err(Hindrance::NoRoute),
+                // Beside a line with poles, a window at one point may not lead to its neighbours.
+                None => {
+                    waiting.push_front(points.split_off(points.len() / 2));
+                    waiting.push_front(points);
+                }
+            }
+        }
+        let far = Far { routes, question: self };
         if far.near_values() > MAX_NEAR_VALUES as f64 { Err(Hindrance::Steps) } else { Ok(far) }
     }
 }
