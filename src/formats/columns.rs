@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::separators::{cells, indent};
+use super::separators::{QUOTE, cells, indent};
 
 /// Whose coordinate a column holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -62,9 +62,9 @@ fn column(name: &str) -> Column {
     }
 }
 
-/// The columns that a title names, after the margin. Column letters name none.
+/// The columns that a title names, after the margin. Column letters and `Column 1,Column 2` name none.
 pub fn named(title: &str) -> Vec<Column> {
-    if lettered(title).is_some() {
+    if lettered(title).is_some() || are_numbered_names(title) {
         return Vec::new();
     }
     cells(title).filter(|name| !name.is_empty()).map(column).collect()
@@ -115,23 +115,50 @@ pub fn announced(title: &str) -> Option<Table> {
     }
 }
 
-/// Whether a title names the columns of rows that each start with a label, and have `row_cells` cells with it.
-///
-/// Above the labels, pandas writes an empty cell, R writes no cell, and people write a word such as `id`.
-pub fn leave_room_for_labels(title: &str, row_cells: usize) -> bool {
+/// What a row of names has above the rows' labels.
+pub enum AboveLabels {
+    /// As pandas writes it.
+    EmptyCell,
+    /// Such as `id`.
+    TheirName,
+    /// As R writes it: the names are one fewer than a row's cells.
+    Nothing,
+}
+
+/// What a title has above the first of a row's `row_cells` cells, if that suggests a label.
+pub fn above_labels(title: &str, row_cells: usize) -> Option<AboveLabels> {
     const NAMES_OF_LABELS: [&str; 3] = ["id", "index", "row"];
     if indent(title) == 1 {
-        return true;
+        return Some(AboveLabels::EmptyCell);
     }
     let names: Vec<&str> = cells(title).collect();
     let are_words = names.iter().all(|name| !name.is_empty() && !name.contains(char::is_whitespace));
-    if !are_words || row_cells <= 2 || !matches!(announced(title), None | Some(Table::FourColumns)) {
-        return false;
+    let names_numbers = !matches!(announced(title), None | Some(Table::FourColumns));
+    // Pairs under `row,col` are points, and no grid of one column.
+    if !(are_words || are_numbered_names(title)) || names_numbers || row_cells <= 2 {
+        return None;
     }
-    if names.len() == row_cells {
-        NAMES_OF_LABELS.iter().any(|name| name.eq_ignore_ascii_case(names[0]))
+    // Words that only blanks part may be prose, as `Two small boards` is.
+    let is_no_prose = is_delimited(title) || title.contains(QUOTE) || lettered(title).is_some();
+    if names.len() == row_cells && NAMES_OF_LABELS.iter().any(|name| name.eq_ignore_ascii_case(names[0])) {
+        Some(AboveLabels::TheirName)
     } else {
-        names.len() + 1 == row_cells && (is_delimited(title) || lettered(title).is_some())
+        (names.len() + 1 == row_cells && is_no_prose).then_some(AboveLabels::Nothing)
+    }
+}
+
+/// Such as a spreadsheet's `Column 1,Column 2`: one word before numbers that count up from 0 or 1.
+pub fn are_numbered_names(title: &str) -> bool {
+    fn word_and_number(name: &str) -> Option<(&str, u64)> {
+        let (word, number) = name.split_once(' ')?;
+        Some((word, number.parse().ok()?)).filter(|_| word.chars().all(char::is_alphabetic))
+    }
+    let names: Option<Vec<_>> = cells(title).filter(|name| !name.is_empty()).map(word_and_number).collect();
+    match names.as_deref() {
+        Some(&[(word, first @ (0 | 1)), ref rest @ ..]) if !rest.is_empty() => {
+            rest.iter().zip(first + 1..).all(|(&name, number)| name == (word, number))
+        }
+        _ => false,
     }
 }
 

@@ -3,7 +3,7 @@
 use super::lines::Line;
 use super::titles::Titles;
 use crate::board::Board;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 
 /// Room for this many copies of each blocked point is allowed for building a board.
 pub const BUILDER_COPIES: u64 = 3;
@@ -55,10 +55,10 @@ pub trait Reader {
     fn bytes(&self) -> u64;
     /// The bytes that building its boards will add.
     fn bytes_to_finish(&self) -> u64;
-    /// Fails if one of the `titles` may be its data, in a way that leaves this reading as likely as it was.
-    /// If the reading is then believed the file is refused, so a title never hands the file to a rival.
-    fn check_titles(&self, _: &Titles) -> Result<()> {
-        Ok(())
+    /// The error to give if this reading wins, though a title may be its first row. An error from [`Self::finish`]
+    /// would drop the reader, and the numbered rows of `a b x / 1 0 0 0 / 2 0 0 0 / 3 0 0 0` would pass for boards.
+    fn title_error(&self, _: &Titles) -> Option<Error> {
+        None
     }
     /// Builds the boards. It fails if the file is incomplete, or if one of the `titles` may be its data.
     fn finish(self: Box<Self>, titles: &Titles) -> Result<BoardFile>;

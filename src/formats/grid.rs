@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::cells::{BLANKS_ARE_NOT_CELLS, Cells, Corner};
 use super::file::{BoardFile, Reader};
 use super::lines::Line;
-use super::mistyped_rows::{Parting, RowShape};
+use super::mistyped_rows::{Gap, RowShape};
 use super::numbers::numbers;
 use super::separators::{DELIMITERS, QUOTE, is_only_separators};
 use super::titles::{Among, Titles};
@@ -96,7 +96,7 @@ pub struct GridReader {
     /// The width of every row that has a written cell.
     columns: Option<u64>,
     /// What parts the cells of the first of them.
-    parting: Parting,
+    gap: Gap,
     above: EmptyRows,
     /// The empty rows since the last written one.
     below: EmptyRows,
@@ -164,6 +164,7 @@ impl Reader for GridReader {
     }
 
     fn finish(self: Box<Self>, titles: &Titles) -> Result<BoardFile> {
+        // A bare grid drops out here, since `H W K / 1 1 0` is `points`, though `H` is a cell.
         if !self.wants_header {
             self.refuse_mistyped_row(titles)?;
         }
@@ -245,7 +246,7 @@ impl GridReader {
         self.cells.rows += inner.count;
 
         if self.columns.is_none() {
-            self.parting = Parting::of(line.text);
+            self.gap = Gap::of(line.text);
         }
         let width = self.cells.push_row(line)?;
         let columns = *self.columns.get_or_insert(width);
@@ -341,7 +342,7 @@ impl GridReader {
     pub fn refuse_mistyped_row(&self, titles: &Titles) -> Result<()> {
         let rows = RowShape {
             width: self.width(),
-            parting: self.parting,
+            gap: self.gap,
             is_full: self.is_full(),
             has_labels: self.has_row_labels,
         };

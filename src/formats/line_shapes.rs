@@ -10,7 +10,7 @@ pub const BOARD_NUMBERS: usize = 4;
 pub const GOAL_NUMBERS: usize = 2;
 
 /// The numbers of a grid's columns, where they fit `horse` too.
-const LABELS: [&str; 4] = ["0 1", "1 2", "0 1 2 3", "1 2 3 4"];
+const COLUMN_NUMBERS: [&str; 4] = ["0 1", "1 2", "0 1 2 3", "1 2 3 4"];
 
 /// The first line that holds more than separators.
 #[derive(Clone, Copy, Default)]
@@ -26,7 +26,7 @@ pub struct FirstLine {
     /// Whether it starts `0,1`, as pandas' header does.
     pub starts_like_header: bool,
     /// Whether it is just the numbers of two or four columns, counted from 0 or from 1.
-    pub is_labels: bool,
+    pub is_column_numbers: bool,
     /// Whether no empty row or cell comes before it.
     pub is_in_corner: bool,
 }
@@ -42,7 +42,7 @@ impl FirstLine {
             filled: tokens(text).count(),
             margin,
             starts_like_header: text.trim_start().starts_with("0,1"),
-            is_labels: LABELS.iter().any(|labels| tokens(text).eq(labels.split(' '))),
+            is_column_numbers: COLUMN_NUMBERS.iter().any(|numbers| tokens(text).eq(numbers.split(' '))),
             is_in_corner: !follows_empty_row && margin == 0,
         }
     }
@@ -123,7 +123,7 @@ impl LineShapes {
 
     /// Whether it may be a grid with no obstacle, below the numbers of its columns.
     pub fn is_labels_above_empty_rows(&self) -> bool {
-        self.first.is_labels && self.filled_lines == 1 && self.last_empty_rows > 0
+        self.first.is_column_numbers && self.filled_lines == 1 && self.last_empty_rows > 0
     }
 
     /// Whether it is a table of boards `n m x y` but for empty cells in its first row.

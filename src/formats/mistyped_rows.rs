@@ -1,27 +1,29 @@
 //! Whether a line that was skipped as a title may be a grid's first row, with slips in it.
 
 use super::columns::lettered;
-use super::separators::{DELIMITERS, cells, is_separator, tokens};
+use super::separators::{DELIMITERS, cells, is_separator};
 use super::titles::has_word;
-use super::vocabulary::cell;
+use super::vocabulary::{Alphabet, cell};
 
 /// What stands between the cells of a row.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Parting {
+pub enum Gap {
     #[default]
-    Nothing,
-    Blanks,
-    Delimiters,
+    None,
+    /// Blanks or tabs, which part the cells alike, since neither may leave one empty.
+    Blank,
+    /// A comma or a semicolon.
+    Delimiter,
 }
 
-impl Parting {
+impl Gap {
     pub fn of(row: &str) -> Self {
         if row.contains(DELIMITERS) {
-            Self::Delimiters
+            Self::Delimiter
         } else if row.trim().contains(char::is_whitespace) {
-            Self::Blanks
+            Self::Blank
         } else {
-            Self::Nothing
+            Self::None
         }
     }
 }
@@ -30,7 +32,7 @@ impl Parting {
 pub struct RowShape {
     /// The cells of a row, without its label.
     pub width: u64,
-    pub parting: Parting,
+    pub gap: Gap,
     /// Whether every cell is written, so that none is empty.
     pub is_full: bool,
     pub has_labels: bool,
@@ -42,13 +44,15 @@ impl RowShape {
         self.may_fit_with_its_label(title) || self.may_fit_as_cells(title)
     }
 
-    /// Below a mistyped row of 0s and 1s, the first column may count up by chance, and pass for labels.
+    /// The rows below `0,False,Flase` are numbered from 1, and those below `0,o,0` may count up by chance.
     fn may_fit_with_its_label(&self, title: &str) -> bool {
-        let cells: Vec<&str> = tokens(title).collect();
+        let cells: Vec<&str> = cells(title).collect();
+        // `x` and `h` are cells too, but likelier names.
+        let is_plain_cell = |text: &&str| *text == "." || matches!(cell(text), Some((_, Alphabet::Digits)));
         self.has_labels
             && cells.len() as u64 == self.width + 1
-            && cells.iter().all(|cell| is_at_most_a_character(cell))
-            && cells.iter().any(|cell| matches!(*cell, "0" | "1"))
+            && !has_word(cells[0])
+            && (cells.iter().any(is_plain_cell) || self.is_sparse(&cells[1..]) && lettered(title).is_none())
     }
 
     fn may_fit_as_cells(&self, title: &str) -> bool {
@@ -57,28 +61,26 @@ impl RowShape {
         if characters.len() > 1 && (lettered(title).is_some() || lettered(&characters.join(",")).is_some()) {
             return false;
         }
-        let readings: [(Parting, Vec<&str>); 3] = [
-            (Parting::Nothing, characters),
-            (Parting::Blanks, title.split_whitespace().collect()),
-            (Parting::of(title), cells(title).collect()),
+        let readings: [(Gap, Vec<&str>); 3] = [
+            (Gap::None, characters),
+            (Gap::Blank, title.split_whitespace().collect()),
+            (Gap::of(title), cells(title).collect()),
         ];
-        // A slip may drop a separator, or type another. With a word too, as in `Map 1` above `0,0,0,0`, it is no slip.
-        // Nor does a row lose its label and gain a word.
-        let is_credible = |parting: Parting| !has_word(title) || parting == self.parting && !self.has_labels;
-        readings.iter().any(|(parting, cells)| is_credible(*parting) && self.resembles(cells))
+        // A line with no word may be a row whose separators slipped, so it is split in every way. One with a word is
+        // split only as the rows are, so `Map 1` is no row of `0,0,0,0`; nor is it a numbered row that lost its label.
+        let is_credible = |gap: Gap| !has_word(title) || (gap == self.gap && !self.has_labels);
+        readings.iter().any(|(gap, cells)| is_credible(*gap) && self.resembles(cells))
     }
 
-    /// Whether these are as many as a row's cells, and one is a cell, all are the same, or they are single characters
-    /// among empty cells as the rows are.
+    /// Whether these are as many as a row's cells, and could be those with slips in them.
     fn resembles(&self, cells: &[&str]) -> bool {
         let is_uniform = cells.len() > 1 && cells.iter().all(|cell| *cell == cells[0]);
-        let is_sparse =
-            !self.is_full && cells.contains(&"") && cells.iter().all(|it| is_at_most_a_character(it));
         cells.len() as u64 == self.width
-            && (is_uniform || is_sparse || cells.iter().any(|text| cell(text).is_some()))
+            && (is_uniform || self.is_sparse(cells) || cells.iter().any(|text| cell(text).is_some()))
     }
-}
 
-fn is_at_most_a_character(text: &str) -> bool {
-    text.chars().count() <= 1
+    /// Whether these are single characters among empty cells, as the rows are.
+    fn is_sparse(&self, cells: &[&str]) -> bool {
+        !self.is_full && cells.contains(&"") && cells.iter().all(|cell| cell.chars().count() <= 1)
+    }
 }

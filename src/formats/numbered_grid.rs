@@ -122,8 +122,8 @@ impl Reader for LabelledReader {
         self.grid.bytes_to_finish()
     }
 
-    fn check_titles(&self, titles: &Titles) -> Result<()> {
-        self.grid.refuse_mistyped_row(titles)
+    fn title_error(&self, titles: &Titles) -> Option<Error> {
+        self.grid.refuse_mistyped_row(titles).err()
     }
 
     fn finish(self: Box<Self>, titles: &Titles) -> Result<BoardFile> {

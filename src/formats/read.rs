@@ -83,8 +83,8 @@ fn read(mut lines: Lines, format: InputFormat, limits: &Limits) -> Result<BoardF
     titles.refuse_data()?;
     for (layout, reader) in readers {
         admit(limits, "the file", (reader.bytes() + reader.bytes_to_finish()) as f64)?;
-        let doubt = reader.check_titles(&titles).err();
-        evidence.ends(layout, reader.finish(&titles), doubt);
+        let title_error = reader.title_error(&titles);
+        evidence.ends(layout, reader.finish(&titles), title_error);
     }
     evidence.verdict(&titles, format)
 }

@@ -347,7 +347,21 @@ fn a_word_is_no_mistyped_row_of_cells_that_are_parted_otherwise() {
         (4, "Grid\n. . . .\n. . . .\n"),
         (2, "Grid\n0\t1\t2\t3\n0\t0\t1\t0\n0\t0\t0\t0\n"),
     ]);
-    assert_refused("mistyped row", &["Grid\n....\n....\n", "o,0o,a\n0,0,0,0\n0,0,0,0\n"]);
+}
+
+#[test]
+fn a_line_as_wide_as_the_rows_may_be_a_mistyped_row() {
+    assert_refused(
+        "mistyped row",
+        &[
+            "Grid\n....\n....\n",
+            "o,0o,a\n0,0,0,0\n0,0,0,0\n",
+            "0,,,O,X\n1,,,,\n2,,,,\n",
+            "o,,,O,X\n1,,,,\n2,,,,\n",
+            ",a,b\n0,Flase,False\n1,False,False\n2,False,False\n",
+            ",A,B,C\n0,False,z,False\n1,False,False,False\n2,False,False,False\n",
+        ],
+    );
 }
 
 #[test]
@@ -365,11 +379,31 @@ fn names_show_whether_the_rows_have_labels() {
         (3, "A,B,C\n0,,,\n1,,,\n"),
         (2, "north;east;south\n1;0;0;0\n2;1;0;0\n"),
         (3, "Row A B C\n1 0 0 0\n2 0 0 0\n"),
+        (3, "\"V1\" \"V2\" \"V3\"\n\"1\" 0 0 0\n\"2\" 0 0 0\n"),
     ]);
-    assert_eq!(read("n,m,x,y\n1,1,0,0\n2,1,0,0\n3,1,1,1\n").unwrap().boards.len(), 3);
+    assert_eq!(read("Maze,easy\n0,0,0\n1,0,0\n").unwrap().boards[0].goal(), (1, 2));
+    for text in ["n,m,x,y\n1,1,0,0\n2,1,0,0\n3,1,1,1\n", "n m x y\n0 1 0 0\n1 1 0 0\n0 0 1 1\n"] {
+        let file = read(text).unwrap();
+        assert_eq!(file.boards.len(), 3);
+        assert!(file.notes.iter().all(|note| !note.contains("label")), "{text}");
+    }
     assert_refused("`n m -1 -1`", &["n,m\n1,1\n2,1\n3,1\n"]);
+}
+
+#[test]
+fn boards_that_may_hold_labels_get_a_note() {
     assert_noted("as a row's label", &["north east south\n1 0 0 0\n2 1 0 0\n", "1 0 0 0\n2 1 0 0\n"]);
-    assert_eq!(read("n,m,x,y\n1,1,0,0\n2,1,0,0\n").unwrap().notes.len(), 1);
+    assert_noted("numbers the columns", &["0,1,2,3\n8,6,0,4\n"]);
+}
+
+#[test]
+fn a_spreadsheets_numbered_names_are_a_title() {
+    assert_counts(&[
+        (2, "Column 1,Column 2\n.,.\n.,.\n"),
+        (2, ";Col 0;Col 1\n0;0;0\n1;0;0\n"),
+        (6, "Column 1\tColumn 2\tColumn 3\tColumn 4\n6\t6\t3\t3\n"),
+    ]);
+    assert!(read("knight 1,knight 3\n6 6\n").is_err());
 }
 
 #[test]

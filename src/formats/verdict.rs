@@ -1,6 +1,6 @@
 //! Which reader to believe: the format of a file that several fit. If none fits, [`failures`] ranks their errors.
 
-use super::columns::{self, Table};
+use super::columns::{self, AboveLabels, Table};
 use super::failures::{self, Failure};
 use super::file::{BoardFile, InputFormat};
 use super::layout::Layout::{self, *};
@@ -20,7 +20,7 @@ struct Fit {
     layout: Layout,
     file: BoardFile,
     /// The error to give in place of the file, if a title may be one of its rows.
-    doubt: Option<Error>,
+    title_error: Option<Error>,
 }
 
 /// The reader to believe, and a note if another was near.
@@ -57,11 +57,11 @@ impl Evidence {
     }
 
     /// Records what a reader that took every line made of the file.
-    pub fn ends(&mut self, layout: Layout, result: Result<BoardFile>, doubt: Option<Error>) {
+    pub fn ends(&mut self, layout: Layout, result: Result<BoardFile>, title_error: Option<Error>) {
         match result {
-            Ok(file) => self.fits.push(Fit { layout, file, doubt }),
+            Ok(file) => self.fits.push(Fit { layout, file, title_error }),
             Err(error) => {
-                let error = doubt.unwrap_or(error);
+                let error = title_error.unwrap_or(error);
                 self.failures.push(Failure { layout, survived: self.lines, resembles: false, error })
             }
         }
@@ -82,7 +82,10 @@ impl Evidence {
 
     fn into_file(self, Choice { layout, note }: Choice, titles: &Titles) -> Result<BoardFile> {
         let fit = self.fits.into_iter().find(|fit| fit.layout == layout).expect("the layout fits");
-        let mut file = fit.doubt.map_or(Ok(fit.file), Err)?;
+        if let Some(error) = fit.title_error {
+            return Err(error);
+        }
+        let mut file = fit.file;
         // Only the `board` format has comments of its own, which need no note.
         let among = if layout == Directives { Among::Titles } else { Among::TitlesAndComments };
         file.notes.splice(0..0, titles.notes(among, file.reordering_line));
@@ -164,6 +167,9 @@ impl Evidence {
 
     /// The likeliest of the shapes that fit. The first rule that applies decides; in their samples, `/` ends a line.
     fn choose(&mut self, titles: &Titles) -> Result<Choice> {
+        if let Some(choice) = self.boards_under_their_names(titles) {
+            return Ok(choice);
+        }
         self.take_lone_ones_as_cells();
         self.refuse_broken_row_labels(titles)?;
         if let Some(choice) = self.grid_with_labels(titles) {
@@ -177,17 +183,34 @@ impl Evidence {
         }
         match self.fits_without_labels()[..] {
             [] => Err(self.likeliest_error()),
-            [layout] => Ok(Choice { layout, note: self.doubt_about_boards(layout, titles) }),
+            [layout] => Ok(Choice { layout, note: self.doubt_about_boards(layout) }),
             [first, second, ..] => Err(fits_both(first, second)),
         }
     }
 
-    /// `1 0 0 0 / 2 0 1 0` is two boards, but so small that a grid with numbered rows may be meant.
-    fn doubt_about_boards(&self, layout: Layout, titles: &Titles) -> Option<&'static str> {
-        let is_list = layout == Horse && self.shapes.first.filled == BOARD_NUMBERS;
-        (is_list && self.fits(Labelled(Labels::Rows)) && titles.table() != Some(Table::Boards)).then_some(
-            "read each line as `n m x y`; the `grid` format would read its first number as a row's label",
-        )
+    /// Under `n,m,x,y`, the lines `0,1,0,0 / 1,1,0,0` are two boards, and no grid.
+    fn boards_under_their_names(&self, titles: &Titles) -> Option<Choice> {
+        (self.fits_list_of_boards() && titles.table() == Some(Table::Boards))
+            .then_some(Choice { layout: Horse, note: None })
+    }
+
+    fn fits_list_of_boards(&self) -> bool {
+        self.fits(Horse) && self.shapes.first.filled == BOARD_NUMBERS
+    }
+
+    /// A note for a list of boards whose first column, or first line, may be labels.
+    fn doubt_about_boards(&self, layout: Layout) -> Option<&'static str> {
+        if layout != Horse || !self.fits_list_of_boards() {
+            None
+        } else if self.fits(Labelled(Labels::Rows)) {
+            Some(
+                "read each line as `n m x y`; the `grid` format would read its first number as a row's label",
+            )
+        } else if self.shapes.first.is_column_numbers {
+            Some("read the first line as a board; remove it if it numbers the columns")
+        } else {
+            None
+        }
     }
 
     fn fits_without_labels(&self) -> Vec<Layout> {
@@ -268,18 +291,11 @@ impl Evidence {
     /// The reading with labels, if it fits and is likelier than any without.
     fn labelled(&self, titles: &Titles) -> Option<Layout> {
         let fits = |layout| self.fits(layout);
-        let names_the_numbers = match titles.table() {
-            Some(Table::Boards) => fits(Horse),
-            Some(Table::Goals) => self.shapes.may_list_goals(),
-            _ => false,
-        };
-        let names_show_labels = titles
-            .last()
-            .is_some_and(|title| columns::leave_room_for_labels(&title.text, self.shapes.first.cells));
+        let names_show_goals = titles.table() == Some(Table::Goals) && self.shapes.may_list_goals();
         let is_likely = |labels: &Labels| match labels {
-            _ if fits(HeadedGrid) || fits(Points) || names_the_numbers => false,
+            _ if fits(HeadedGrid) || fits(Points) || names_show_goals => false,
             Labels::Both => !fits(Horse) || self.shapes.filled_lines > 2,
-            Labels::Rows if names_show_labels => true,
+            Labels::Rows if self.names_show_row_labels(titles) => true,
             _ => {
                 // Rows of 0 and 1 that lack only a header to settle their padding have no labels.
                 !fits(BareGrid)
@@ -293,6 +309,20 @@ impl Evidence {
         let mut fitting =
             [Labels::Both, Labels::Columns, Labels::Rows].into_iter().filter(|&it| fits(Labelled(it)));
         fitting.find(is_likely).map(Labelled)
+    }
+
+    fn names_show_row_labels(&self, titles: &Titles) -> bool {
+        let first = self.shapes.first;
+        match titles.last().and_then(|title| columns::above_labels(&title.text, first.cells)) {
+            Some(AboveLabels::EmptyCell | AboveLabels::TheirName) => true,
+            // `Maze,easy / 0,0,0 / 1,0,0` is a whole grid as it stands, below a title that has a comma.
+            Some(AboveLabels::Nothing) => {
+                self.shapes.beyond_binary
+                    || first.written_cells < first.cells
+                    || titles.column_letters().is_some()
+            }
+            None => false,
+        }
     }
 
     fn likeliest_error(&mut self) -> Error {
