@@ -30,6 +30,7 @@ fn bad_input_and_work_past_a_limit_are_exit_2() {
         ("eval 'paths(10^12,10^12)'", "with `mod(..., M)`"),
         ("eval 'mod(walks(step(1), step(-1), length(10^9), keep(x>=0)), 10^30)'", "from 2 to 2^63-1"),
         ("eval 'mod(2^paths(10^12,10^12), 7)'", "help: use a smaller board"),
+        ("eval 'mod(2^paths(10^12,10^12), 10^30)'", "help: use a smaller board"),
         ("prove 'n+k = k+n for all n, and k > 0'", "`and` is not understood"),
         ("prove 'i+j = j+i for n, i, j <= n'", "the same of `i` and `j`"),
         ("verify 'n/n = 1 unless n = 0' --for n=0..3", "`unless` is not understood"),

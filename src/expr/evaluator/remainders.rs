@@ -86,8 +86,6 @@ pub struct Remainders {
     too_long: Vec<usize>,
     /// Whether the one in hand refuses a fraction. A residue would hide that, so nothing is divided in residues.
     must_be_whole: bool,
-    /// Whether its modulus is beyond a word, so that boards and walks are counted exactly.
-    has_long_modulus: bool,
     /// How many are being evaluated, one inside another.
     nesting: usize,
     /// How often a part has been evaluated again, exactly, after it proved to have no residue.
@@ -108,16 +106,23 @@ impl Remainders {
         if !error.remedies().contains(&Remedy::Modulus) {
             return error;
         }
-        let own = if self.is_inside_one() {
-            // With a short modulus the count is exact for its place, such as an exponent, and no modulus would help.
-            self.has_long_modulus.then_some(Remedy::SmallerModulus)
-        } else {
-            Some(Remedy::ModFunction)
-        };
+        // Inside a `mod`, the caller knows whether a smaller modulus would help: see `advise_on_modulus`.
+        let own = (!self.is_inside_one()).then_some(Remedy::ModFunction);
         let reworded = |it: &Remedy| if *it == Remedy::Modulus { own.clone() } else { Some(it.clone()) };
         let remedies: Vec<Remedy> = error.remedies().iter().filter_map(reworded).collect();
         error.with_remedies(remedies)
     }
+}
+
+/// Boards and walks are counted in residues only modulo a word, so a refusal under a longer modulus advises one.
+fn advise_on_modulus(error: Error, modulo: &Modulo) -> Error {
+    let is_too_large =
+        error.remedies().iter().any(|it| matches!(it, Remedy::SmallerBoard | Remedy::ShorterWalks));
+    if !is_too_large || modulo.in_words().is_some() || error.remedies().contains(&Remedy::SmallerModulus) {
+        return error;
+    }
+    let remedies = [&[Remedy::SmallerModulus], error.remedies()].concat();
+    error.with_remedies(remedies)
 }
 
 struct Retried {
@@ -180,10 +185,7 @@ impl<'a> Evaluator<'a> {
         let modulo =
             modulo.unwrap_or_else(|| Arc::new(Modulo::new(size, self.setting.tables.clone(), exact_bits)));
         self.budget.admit(2.0 * by.bits() as f64)?;
-        let outer = std::mem::replace(&mut self.remainders.has_long_modulus, modulo.in_words().is_none());
-        let result = self.residue_or_value(value, &modulo);
-        self.remainders.has_long_modulus = outer;
-        let result = result?;
+        let result = self.residue_or_value(value, &modulo)?;
         self.remainders.modulo = Some(modulo);
         sense.admit_dividend(&result)?;
         special::modulo(&result, &by)
@@ -257,8 +259,14 @@ impl<'a> Evaluator<'a> {
             Kind::If(choice) => {
                 self.holds(&choice.condition).and_then(|holds| self.residue(choice.branch(holds), modulo))
             }
-            Kind::Paths(goal, features) => self.reduced_paths(goal, features, modulo).map(Some),
-            Kind::Walks(walks) => self.walks(walks, modulo.in_words().map(|it| it.value())).map(Some),
+            Kind::Paths(goal, features) => self
+                .reduced_paths(goal, features, modulo)
+                .map(Some)
+                .map_err(|error| advise_on_modulus(error, modulo)),
+            Kind::Walks(walks) => self
+                .walks(walks, modulo.in_words().map(|it| it.value()))
+                .map(Some)
+                .map_err(|error| advise_on_modulus(error, modulo)),
             Kind::Defined(index, arguments) => {
                 let reduction =
                     Reduction { modulo: modulo.clone(), must_be_whole: self.remainders.must_be_whole };

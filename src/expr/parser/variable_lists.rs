@@ -39,7 +39,7 @@ impl Parser<'_> {
             return Err(self.ambiguous_meanings(
                 start,
                 &format!("as saying the same of {before} and {last}, or one thing of each"),
-                "give each variable its own condition, as in `p prime and k >= 0` or `n >= 1 and k >= 1`",
+                "give each variable its own condition, as in `p prime and k >= 0` or `i <= n and j <= n`",
             ));
         }
         // What follows the last name is read once for each name that shares it.
