@@ -132,32 +132,30 @@ pub fn above_labels(title: &str, row_cells: usize) -> Option<AboveLabels> {
         return Some(AboveLabels::EmptyCell);
     }
     let names: Vec<&str> = cells(title).collect();
-    let are_words = names.iter().all(|name| !name.is_empty() && !name.contains(char::is_whitespace));
     let names_numbers = !matches!(announced(title), None | Some(Table::FourColumns));
     // Pairs under `row,col` are points, and no grid of one column.
-    if !(are_words || are_numbered_names(title)) || names_numbers || row_cells <= 2 {
+    if names_numbers || row_cells <= 2 {
         return None;
     }
-    // Words that only blanks part may be prose, as `Two small boards` is.
-    let is_no_prose = is_delimited(title) || title.contains(QUOTE) || lettered(title).is_some();
     if names.len() == row_cells && NAMES_OF_LABELS.iter().any(|name| name.eq_ignore_ascii_case(names[0])) {
-        Some(AboveLabels::TheirName)
-    } else {
-        (names.len() + 1 == row_cells && is_no_prose).then_some(AboveLabels::Nothing)
+        return Some(AboveLabels::TheirName);
     }
+    // `Two small boards` and `Lake, north shore` are prose.
+    let is_a_table_row = is_delimited(title) || title.contains(QUOTE) || lettered(title).is_some();
+    let are_words = names.iter().all(|name| !name.is_empty() && !name.contains(char::is_whitespace));
+    (names.len() + 1 == row_cells && is_a_table_row && (are_words || are_numbered_names(title)))
+        .then_some(AboveLabels::Nothing)
 }
 
-/// Such as a spreadsheet's `Column 1,Column 2`: one word before numbers that count up from 0 or 1.
+/// Such as a spreadsheet's `Column 1,Column 2` or `col 0,col 1`. With another word, the numbers may be data.
 pub fn are_numbered_names(title: &str) -> bool {
-    fn word_and_number(name: &str) -> Option<(&str, u64)> {
+    let number = |name: &str| -> Option<u64> {
         let (word, number) = name.split_once(' ')?;
-        Some((word, number.parse().ok()?)).filter(|_| word.chars().all(char::is_alphabetic))
-    }
-    let names: Option<Vec<_>> = cells(title).filter(|name| !name.is_empty()).map(word_and_number).collect();
-    match names.as_deref() {
-        Some(&[(word, first @ (0 | 1)), ref rest @ ..]) if !rest.is_empty() => {
-            rest.iter().zip(first + 1..).all(|(&name, number)| name == (word, number))
-        }
+        number.parse().ok().filter(|_| matches!(&*word.to_lowercase(), "col" | "column"))
+    };
+    let numbers: Option<Vec<u64>> = cells(title).filter(|name| !name.is_empty()).map(number).collect();
+    match numbers.as_deref() {
+        Some(all @ &[first @ (0 | 1), _, ..]) => all.iter().copied().eq((first..).take(all.len())),
         _ => false,
     }
 }

@@ -55,8 +55,9 @@ pub trait Reader {
     fn bytes(&self) -> u64;
     /// The bytes that building its boards will add.
     fn bytes_to_finish(&self) -> u64;
-    /// The error to give if this reading wins, though a title may be its first row. An error from [`Self::finish`]
-    /// would drop the reader, and the numbered rows of `a b x / 1 0 0 0 / 2 0 0 0 / 3 0 0 0` would pass for boards.
+    /// The error for a title that may be its first row. It keeps the reader among those that fit, and is reported if
+    /// the reader wins. So the numbered rows of `a b x / 1 0 0 0 / 2 0 0 0 / 3 0 0 0` do not pass for boards.
+    /// Fail in [`Self::finish`] instead where another format should get the file.
     fn title_error(&self, _: &Titles) -> Option<Error> {
         None
     }

@@ -164,7 +164,7 @@ impl Reader for GridReader {
     }
 
     fn finish(self: Box<Self>, titles: &Titles) -> Result<BoardFile> {
-        // A bare grid drops out here, since `H W K / 1 1 0` is `points`, though `H` is a cell.
+        // This is no `title_error`, so that `points` can win `H W K / 1 1 0`, whose title looks like a mistyped row.
         if !self.wants_header {
             self.refuse_mistyped_row(titles)?;
         }

@@ -376,6 +376,7 @@ fn a_title_in_doubt_never_hands_the_file_to_another_format() {
 fn names_show_whether_the_rows_have_labels() {
     assert_counts(&[
         (2, "id,V1,V2\n0,,\n1,,\n"),
+        (2, "id,Column 1,Column 2\n0,,\n1,,\n"),
         (3, "A,B,C\n0,,,\n1,,,\n"),
         (2, "north;east;south\n1;0;0;0\n2;1;0;0\n"),
         (3, "Row A B C\n1 0 0 0\n2 0 0 0\n"),
@@ -403,7 +404,7 @@ fn a_spreadsheets_numbered_names_are_a_title() {
         (2, ";Col 0;Col 1\n0;0;0\n1;0;0\n"),
         (6, "Column 1\tColumn 2\tColumn 3\tColumn 4\n6\t6\t3\t3\n"),
     ]);
-    assert!(read("knight 1,knight 3\n6 6\n").is_err());
+    assert!(read("knight 1,knight 2\n6 6\n").is_err());
 }
 
 #[test]

@@ -176,7 +176,7 @@ fn is_prose(text: &str) -> bool {
     if is_keyword(first.split(AFTER_KEYWORD).next().unwrap_or(first)) {
         return !text.contains(|c: char| c.is_ascii_digit()) && !text.contains("..");
     }
-    if has_word(first) && columns::are_numbered_names(text) {
+    if columns::are_numbered_names(text) {
         return true;
     }
     // As in `from(2,3)`, where the bracket hides the first number.

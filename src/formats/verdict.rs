@@ -61,6 +61,7 @@ impl Evidence {
         match result {
             Ok(file) => self.fits.push(Fit { layout, file, title_error }),
             Err(error) => {
+                // The line in doubt comes first in the file, and may be the cause of the other error.
                 let error = title_error.unwrap_or(error);
                 self.failures.push(Failure { layout, survived: self.lines, resembles: false, error })
             }

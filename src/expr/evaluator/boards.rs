@@ -150,7 +150,7 @@ impl<'a> Evaluator<'a> {
             |error| {
                 let modulus = error.remedies().contains(&Remedy::Modulus).then_some(Remedy::Modulus);
                 let remedies = Vec::from_iter(modulus.into_iter().chain([Remedy::SmallerBoard]));
-                self.remainders.advise(error.with_remedies(remedies))
+                self.remainders.reword_modulus_advice(error.with_remedies(remedies))
             },
         )
     }

@@ -101,12 +101,12 @@ impl Remainders {
         self.nesting > 0
     }
 
-    /// Words the advice to count modulo a number for a formula, since not every command has an option for that.
-    pub fn advise(&self, error: Error) -> Error {
+    /// Outside a `mod`, turns the advice to use a modulus into `mod(..., M)`, since not every command has an option for
+    /// that. Inside one it drops the advice, and [`suggest_smaller_modulus`] gives its own where that would help.
+    pub fn reword_modulus_advice(&self, error: Error) -> Error {
         if !error.remedies().contains(&Remedy::Modulus) {
             return error;
         }
-        // Inside a `mod`, the caller knows whether a smaller modulus would help: see `advise_on_modulus`.
         let own = (!self.is_inside_one()).then_some(Remedy::ModFunction);
         let reworded = |it: &Remedy| if *it == Remedy::Modulus { own.clone() } else { Some(it.clone()) };
         let remedies: Vec<Remedy> = error.remedies().iter().filter_map(reworded).collect();
@@ -114,8 +114,9 @@ impl Remainders {
     }
 }
 
-/// Boards and walks are counted in residues only modulo a word, so a refusal under a longer modulus advises one.
-fn advise_on_modulus(error: Error, modulo: &Modulo) -> Error {
+/// Boards and walks are counted in residues only for a modulus below 2^63. If one is too large under a longer modulus,
+/// this advises a smaller modulus.
+fn suggest_smaller_modulus(error: Error, modulo: &Modulo) -> Error {
     let is_too_large =
         error.remedies().iter().any(|it| matches!(it, Remedy::SmallerBoard | Remedy::ShorterWalks));
     if !is_too_large || modulo.in_words().is_some() || error.remedies().contains(&Remedy::SmallerModulus) {
@@ -262,11 +263,11 @@ impl<'a> Evaluator<'a> {
             Kind::Paths(goal, features) => self
                 .reduced_paths(goal, features, modulo)
                 .map(Some)
-                .map_err(|error| advise_on_modulus(error, modulo)),
+                .map_err(|error| suggest_smaller_modulus(error, modulo)),
             Kind::Walks(walks) => self
                 .walks(walks, modulo.in_words().map(|it| it.value()))
                 .map(Some)
-                .map_err(|error| advise_on_modulus(error, modulo)),
+                .map_err(|error| suggest_smaller_modulus(error, modulo)),
             Kind::Defined(index, arguments) => {
                 let reduction =
                     Reduction { modulo: modulo.clone(), must_be_whole: self.remainders.must_be_whole };

@@ -44,12 +44,14 @@ impl<'a> Evaluator<'a> {
             return Ok(count.clone());
         }
         let stated = self.walk_model(walks)?;
-        let plan = self.walk_plan(&stated, &[end], modulus).map_err(|error| self.remainders.advise(error))?;
+        let plan = self
+            .walk_plan(&stated, &[end], modulus)
+            .map_err(|error| self.remainders.reword_modulus_advice(error))?;
         self.budget.admit_time("these walks", plan.seconds)?;
         let meter = self.take_meter();
         Ok(self
             .run_walks(&stated, &plan, meter)
-            .map_err(|error| self.remainders.advise(error))?
+            .map_err(|error| self.remainders.reword_modulus_advice(error))?
             .swap_remove(0))
     }
 
