@@ -346,7 +346,10 @@ impl GridReader {
             is_full: self.is_full(),
             has_labels: self.has_row_labels,
         };
-        titles.refuse_if("a mistyped row", |title| rows.may_fit(title), Among::TitlesAndComments)
+        let is_last = |title: &str| titles.last().is_some_and(|last| last.text == title);
+        let is_suspect =
+            |title: &str| rows.may_fit(title) || (is_last(title) && rows.may_fit_with_its_label(title));
+        titles.refuse_if("a mistyped row", is_suspect, Among::TitlesAndComments)
     }
 
     /// Whether empty cells stand above or beside the written ones.

@@ -1,7 +1,7 @@
 //! Whether a line that was skipped as a title may be a grid's first row, with slips in it.
 
 use super::columns::lettered;
-use super::separators::{DELIMITERS, cells, is_separator};
+use super::separators::{DELIMITERS, cells, is_separator, tokens};
 use super::titles::has_word;
 use super::vocabulary::{Alphabet, cell};
 
@@ -39,23 +39,28 @@ pub struct RowShape {
 }
 
 impl RowShape {
-    /// Whether a title could be such a row.
-    pub fn may_fit(&self, title: &str) -> bool {
-        self.may_fit_with_its_label(title) || self.may_fit_as_cells(title)
-    }
-
+    /// Whether the last title could be a numbered row, label and all. A line above it would have no row to follow.
+    ///
     /// The rows below `0,False,Flase` are numbered from 1, and those below `0,o,0` may count up by chance.
-    fn may_fit_with_its_label(&self, title: &str) -> bool {
+    pub fn may_fit_with_its_label(&self, title: &str) -> bool {
+        if !self.has_labels {
+            return false;
+        }
+        let starts_as_row_0 = title.trim_start().starts_with('0');
         let cells: Vec<&str> = cells(title).collect();
+        if cells.len() as u64 != self.width + 1 {
+            return starts_as_row_0 && tokens(title).skip(1).any(|token| cell(token).is_some());
+        }
+        let (label, rest) = (cells[0], &cells[1..]);
         // `x` and `h` are cells too, but likelier names.
-        let is_plain_cell = |text: &&str| *text == "." || matches!(cell(text), Some((_, Alphabet::Digits)));
-        self.has_labels
-            && cells.len() as u64 == self.width + 1
-            && !has_word(cells[0])
-            && (cells.iter().any(is_plain_cell) || self.is_sparse(&cells[1..]) && lettered(title).is_none())
+        let is_digit = |text: &str| matches!(cell(text), Some((_, Alphabet::Digits)));
+        let has_plain_cell = is_digit(label) || rest.iter().any(|&text| text == "." || is_digit(text));
+        let is_sparse = label.chars().count() <= 1 && self.is_sparse(rest) && lettered(title).is_none();
+        starts_as_row_0 || is_sparse || (has_plain_cell && !has_word(label))
     }
 
-    fn may_fit_as_cells(&self, title: &str) -> bool {
+    /// Whether a title could be a row's cells, with no label.
+    pub fn may_fit(&self, title: &str) -> bool {
         let characters: Vec<&str> = title.matches(|c| !is_separator(c)).collect();
         // Column letters, also when nothing parts them. One letter alone may be a mistyped cell.
         if characters.len() > 1 && (lettered(title).is_some() || lettered(&characters.join(",")).is_some()) {
@@ -66,10 +71,13 @@ impl RowShape {
             (Gap::Blank, title.split_whitespace().collect()),
             (Gap::of(title), cells(title).collect()),
         ];
-        // A line with no word may be a row whose separators slipped, so it is split in every way. One with a word is
-        // split only as the rows are, so `Map 1` is no row of `0,0,0,0`; nor is it a numbered row that lost its label.
-        let is_credible = |gap: Gap| !has_word(title) || (gap == self.gap && !self.has_labels);
-        readings.iter().any(|(gap, cells)| is_credible(*gap) && self.resembles(cells))
+        // A line with no word, or mostly of cells, may be a row whose separators slipped, so it is split in every way.
+        // Any other is split only as the rows are, so `Map 1` is no row of `0,0,0,0`; nor is it a numbered row.
+        let is_credible = |gap: Gap, cells: &[&str]| {
+            let is_mostly_cells = 2 * cells.iter().filter(|text| cell(text).is_some()).count() > cells.len();
+            !has_word(title) || is_mostly_cells || (gap == self.gap && !self.has_labels)
+        };
+        readings.iter().any(|(gap, cells)| self.resembles(cells) && is_credible(*gap, cells))
     }
 
     /// Whether these are as many as a row's cells, and could be those with slips in them.

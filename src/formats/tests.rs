@@ -116,6 +116,7 @@ fn a_json_matrix_reads_the_same_on_one_line_as_on_many() {
 
 #[test]
 fn a_mistyped_cell_never_loses_its_row() {
+    assert!(read("0oO0\n0 0 0 0\n0 0 0 0").is_err());
     assert!(read("0 a 1 a o\n0 1 0 0 0\n1 0 1 1 0").is_err());
     let mut rng = seeded(23);
     for _ in 0..rounds(2000) {
@@ -330,11 +331,15 @@ fn a_missing_value_is_no_title_or_comment() {
 }
 
 #[test]
-fn a_title_with_a_1_may_stand_above_numbered_rows() {
+fn a_title_with_a_cell_in_it_may_stand_above_numbered_rows() {
     assert_counts(&[
         (10, "Map 1\nid,V1,V2,V3\n1,0,0,0\n2,0,0,0\n3,0,0,0\n4,0,0,0\n"),
         (3, "Map 1\n,A,B,C\n1,.,.,.\n2,.,.,.\n"),
         (3, "Map 1\n0,.,.,.\n1,.,.,.\n"),
+        (2, "# Map 1\n,A,B\n1,0,0\n2,0,0\n"),
+        (3, "# 1 = wall\n,0,1,2\n0,0,0,0\n1,0,0,0\n"),
+        (4, ". A B C\n1 . . #\n2 . . .\n3 # . .\n"),
+        (4, "B,,,\n,A,B,C\n1,,,X\n2,,,\n3,X,,\n"),
         (2, "Map 1\nA B\n0 0 0\n1 0 0\n"),
     ]);
 }
@@ -357,6 +362,9 @@ fn a_line_as_wide_as_the_rows_may_be_a_mistyped_row() {
             "Grid\n....\n....\n",
             "o,0o,a\n0,0,0,0\n0,0,0,0\n",
             "0,,,O,X\n1,,,,\n2,,,,\n",
+            "0,False.False,False\n1,False,False,False\n2,False,False,False\n",
+            "0False,False,False\n1,False,False\n2,False,False\n",
+            "Start . . .\n.,.,.,.\n.,.,.,.\n",
             "o,,,O,X\n1,,,,\n2,,,,\n",
             ",a,b\n0,Flase,False\n1,False,False\n2,False,False\n",
             ",A,B,C\n0,False,z,False\n1,False,False,False\n2,False,False,False\n",

@@ -195,7 +195,7 @@ fn is_prose(text: &str) -> bool {
 pub fn has_word(text: &str) -> bool {
     let is_word = |run: &str| {
         let foreign = run.chars().filter(|&c| !is_cell_character(c)).count();
-        foreign >= 2 && run.chars().any(|c| !run.starts_with(c))
+        foreign >= 2 && run.chars().any(|c| !run.starts_with(|first: char| first.eq_ignore_ascii_case(&c)))
     };
     text.split(|c: char| !c.is_alphabetic()).any(is_word)
 }
