@@ -71,11 +71,11 @@ impl RowShape {
             (Gap::Blank, title.split_whitespace().collect()),
             (Gap::of(title), cells(title).collect()),
         ];
-        // A line with no word, or mostly of cells, may be a row whose separators slipped, so it is split in every way.
-        // Any other is split only as the rows are, so `Map 1` is no row of `0,0,0,0`; nor is it a numbered row.
+        // A line with no word may be a row whose separators slipped, so it is split in every way. One with a word is no
+        // numbered row that lost its label, and unless it is mostly cells it is split only as the rows are.
         let is_credible = |gap: Gap, cells: &[&str]| {
             let is_mostly_cells = 2 * cells.iter().filter(|text| cell(text).is_some()).count() > cells.len();
-            !has_word(title) || is_mostly_cells || (gap == self.gap && !self.has_labels)
+            !has_word(title) || (!self.has_labels && (is_mostly_cells || gap == self.gap))
         };
         readings.iter().any(|(gap, cells)| self.resembles(cells) && is_credible(*gap, cells))
     }

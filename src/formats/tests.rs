@@ -337,6 +337,7 @@ fn a_title_with_a_cell_in_it_may_stand_above_numbered_rows() {
         (3, "Map 1\n,A,B,C\n1,.,.,.\n2,.,.,.\n"),
         (3, "Map 1\n0,.,.,.\n1,.,.,.\n"),
         (2, "# Map 1\n,A,B\n1,0,0\n2,0,0\n"),
+        (3, "# Map 1\n,A,B,C\n1,0,0,0\n2,0,0,0\n"),
         (3, "# 1 = wall\n,0,1,2\n0,0,0,0\n1,0,0,0\n"),
         (4, ". A B C\n1 . . #\n2 . . .\n3 # . .\n"),
         (4, "B,,,\n,A,B,C\n1,,,X\n2,,,\n3,X,,\n"),
@@ -400,8 +401,9 @@ fn names_show_whether_the_rows_have_labels() {
 }
 
 #[test]
-fn boards_that_may_hold_labels_get_a_note() {
+fn boards_that_may_be_something_else_get_a_note() {
     assert_noted("as a row's label", &["north east south\n1 0 0 0\n2 1 0 0\n", "1 0 0 0\n2 1 0 0\n"]);
+    assert_noted("it would be a grid", &["n,m,x,y\n0,1,0,0\n1,1,0,0\n"]);
     assert_noted("numbers the columns", &["0,1,2,3\n8,6,0,4\n"]);
 }
 

@@ -191,8 +191,11 @@ impl Evidence {
 
     /// Under `n,m,x,y`, the lines `0,1,0,0 / 1,1,0,0` are two boards, and no grid.
     fn boards_under_their_names(&self, titles: &Titles) -> Option<Choice> {
+        let may_be_a_grid = self.shapes.filled_lines > 1 && !self.shapes.beyond_binary;
+        let note =
+            may_be_a_grid.then_some("read each line as `n m x y`; without the names it would be a grid");
         (self.fits_list_of_boards() && titles.table() == Some(Table::Boards))
-            .then_some(Choice { layout: Horse, note: None })
+            .then_some(Choice { layout: Horse, note })
     }
 
     fn fits_list_of_boards(&self) -> bool {
