@@ -127,7 +127,6 @@ pub enum AboveLabels {
 
 /// What a title has above the first of a row's `row_cells` cells, if that suggests a label.
 pub fn above_labels(title: &str, row_cells: usize) -> Option<AboveLabels> {
-    const NAMES_OF_LABELS: [&str; 3] = ["id", "index", "row"];
     if indent(title) == 1 {
         return Some(AboveLabels::EmptyCell);
     }
@@ -137,7 +136,7 @@ pub fn above_labels(title: &str, row_cells: usize) -> Option<AboveLabels> {
     if names_numbers || row_cells <= 2 {
         return None;
     }
-    if names.len() == row_cells && NAMES_OF_LABELS.iter().any(|name| name.eq_ignore_ascii_case(names[0])) {
+    if names.len() == row_cells && is_name_of_labels(names[0]) {
         return Some(AboveLabels::TheirName);
     }
     // `Two small boards` and `Lake, north shore` are prose.
@@ -145,6 +144,24 @@ pub fn above_labels(title: &str, row_cells: usize) -> Option<AboveLabels> {
     let are_words = names.iter().all(|name| !name.is_empty() && !name.contains(char::is_whitespace));
     (names.len() + 1 == row_cells && is_a_table_row && (are_words || are_numbered_names(title)))
         .then_some(AboveLabels::Nothing)
+}
+
+fn is_name_of_labels(name: &str) -> bool {
+    ["id", "index", "row"].iter().any(|it| it.eq_ignore_ascii_case(name))
+}
+
+/// The cells of a title that follow the one above the rows' labels, up to the last name.
+pub fn beside_labels(title: &str) -> Option<Range<u64>> {
+    let corner = cells(title).next()?;
+    let end = end_of_names(title).filter(|&end| end > 2)?;
+    (corner.is_empty() || is_name_of_labels(corner)).then_some(1..end)
+}
+
+/// The cells of a row of names up to the last that is not empty. `None` for a title in one cell, or in none.
+pub fn end_of_names(title: &str) -> Option<u64> {
+    let places: Vec<u64> =
+        (1..).zip(cells(title)).filter(|(_, name)| !name.is_empty()).map(|(end, _)| end).collect();
+    places.last().copied().filter(|_| places.len() > 1 && is_delimited(title))
 }
 
 /// Such as a spreadsheet's `Column 1,Column 2` or `col 0,col 1`. With another word, the numbers may be data.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::cells::{BLANKS_ARE_NOT_CELLS, Cells, Corner};
+use super::columns::end_of_names;
 use super::file::{BoardFile, Reader};
 use super::lines::Line;
 use super::mistyped_rows::{Gap, RowShape};
@@ -302,13 +303,14 @@ impl GridReader {
         Err(error.at_line(header.line).at_column(1).with_help("correct the header, or remove it"))
     }
 
-    /// The columns that have a number or a letter above them, unless a cell is written outside those.
+    /// The columns that have a number, a letter or surely a name above them, unless a cell is written outside those.
     fn labelled_columns(&self, numbered: Option<Range<u64>>, titles: &Titles) -> Option<Range<u64>> {
-        let lettered = titles.column_letters().map(|letters| {
-            let corner = u64::from(self.has_row_labels).min(letters.start);
-            letters.start - corner..letters.end - corner
+        let names = titles.names_beside_labels().filter(|_| self.has_row_labels);
+        let named = titles.column_letters().or(names).map(|cells| {
+            let corner = u64::from(self.has_row_labels).min(cells.start);
+            cells.start - corner..cells.end - corner
         });
-        numbered.or(lettered).filter(|columns| self.is_written_within(columns) && columns.end <= self.width())
+        numbered.or(named).filter(|columns| self.is_written_within(columns) && columns.end <= self.width())
     }
 
     /// The frame of a grid with no header, from which of its cells are written.
@@ -411,6 +413,13 @@ impl GridReader {
         };
         if let Some(line) = doubtful_row {
             notes.push(format!("read the empty cells of line {line} as a row of free cells"));
+        }
+        if labelled.is_none()
+            && let Some(title) = titles.last()
+            && end_of_names(&title.text)
+                .is_some_and(|end| (self.written_columns().end..self.width()).contains(&end))
+        {
+            notes.push(format!("read the empty cells beyond the names of line {} as free cells", title.line));
         }
         let columns = labelled.unwrap_or(0..self.width());
         Ok(Frame { above: self.above.count, below: self.below.count, columns })

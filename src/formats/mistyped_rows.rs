@@ -1,7 +1,7 @@
 //! Whether a line that was skipped as a title may be a grid's first row, with slips in it.
 
 use super::columns::lettered;
-use super::separators::{DELIMITERS, cells, is_separator, tokens};
+use super::separators::{DELIMITERS, cells, is_separator};
 use super::titles::has_word;
 use super::vocabulary::{Alphabet, cell};
 
@@ -39,24 +39,23 @@ pub struct RowShape {
 }
 
 impl RowShape {
-    /// Whether the last title could be a numbered row, label and all. A line above it would have no row to follow.
+    /// Whether the title just above the rows could be one of them, label and all.
     ///
     /// The rows below `0,False,Flase` are numbered from 1, and those below `0,o,0` may count up by chance.
     pub fn may_fit_with_its_label(&self, title: &str) -> bool {
-        if !self.has_labels {
+        let cells: Vec<&str> = cells(title).collect();
+        let [label, ref rest @ ..] = cells[..] else { return false };
+        if !self.has_labels || rest.len() as u64 != self.width || has_word(label) {
             return false;
         }
-        let starts_as_row_0 = title.trim_start().starts_with('0');
-        let cells: Vec<&str> = cells(title).collect();
-        if cells.len() as u64 != self.width + 1 {
-            return starts_as_row_0 && tokens(title).skip(1).any(|token| cell(token).is_some());
+        if rest.len() > 1 && lettered(&rest.join(",")).is_some() {
+            return false;
         }
-        let (label, rest) = (cells[0], &cells[1..]);
         // `x` and `h` are cells too, but likelier names.
         let is_digit = |text: &str| matches!(cell(text), Some((_, Alphabet::Digits)));
-        let has_plain_cell = is_digit(label) || rest.iter().any(|&text| text == "." || is_digit(text));
-        let is_sparse = label.chars().count() <= 1 && self.is_sparse(rest) && lettered(title).is_none();
-        starts_as_row_0 || is_sparse || (has_plain_cell && !has_word(label))
+        rest.iter().any(|&text| text == "." || is_digit(text))
+            || (is_digit(label) && are_characters(rest))
+            || (are_characters(&[label]) && self.is_sparse(rest))
     }
 
     /// Whether a title could be a row's cells, with no label.
@@ -72,10 +71,11 @@ impl RowShape {
             (Gap::of(title), cells(title).collect()),
         ];
         // A line with no word may be a row whose separators slipped, so it is split in every way. One with a word is no
-        // numbered row that lost its label, and unless it is mostly cells it is split only as the rows are.
+        // numbered row that lost its label, and unless over half of it is cells it is split only as the rows are.
         let is_credible = |gap: Gap, cells: &[&str]| {
-            let is_mostly_cells = 2 * cells.iter().filter(|text| cell(text).is_some()).count() > cells.len();
-            !has_word(title) || (!self.has_labels && (is_mostly_cells || gap == self.gap))
+            let is_over_half_cells =
+                2 * cells.iter().filter(|text| cell(text).is_some()).count() > cells.len();
+            !has_word(title) || (!self.has_labels && (is_over_half_cells || gap == self.gap))
         };
         readings.iter().any(|(gap, cells)| self.resembles(cells) && is_credible(*gap, cells))
     }
@@ -89,6 +89,11 @@ impl RowShape {
 
     /// Whether these are single characters among empty cells, as the rows are.
     fn is_sparse(&self, cells: &[&str]) -> bool {
-        !self.is_full && cells.contains(&"") && cells.iter().all(|cell| cell.chars().count() <= 1)
+        !self.is_full && cells.contains(&"") && are_characters(cells)
     }
+}
+
+/// Whether each is one character, or empty.
+fn are_characters(cells: &[&str]) -> bool {
+    cells.iter().all(|cell| cell.chars().count() <= 1)
 }

@@ -116,8 +116,17 @@ fn a_json_matrix_reads_the_same_on_one_line_as_on_many() {
 
 #[test]
 fn a_mistyped_cell_never_loses_its_row() {
-    assert!(read("0oO0\n0 0 0 0\n0 0 0 0").is_err());
-    assert!(read("0 a 1 a o\n0 1 0 0 0\n1 0 1 1 0").is_err());
+    let slips = [
+        "0oO0\n0 0 0 0\n0 0 0 0",
+        "0 a 1 a o\n0 1 0 0 0\n1 0 1 1 0",
+        "False. False\nFalse, False\nFalse, False",
+        "0,False.False,False\n1,False,False,False\n2,False,False,False",
+        "0False,False,False\n1,False,False\n2,False,False",
+        ",A,B,C\n0,False,z,False\n1,False,False,False\n2,False,False,False",
+    ];
+    for text in slips {
+        assert!(read(text).is_err(), "{text}");
+    }
     let mut rng = seeded(23);
     for _ in 0..rounds(2000) {
         let board = random_board(&mut rng);
@@ -338,6 +347,10 @@ fn a_title_with_a_cell_in_it_may_stand_above_numbered_rows() {
         (3, "Map 1\n0,.,.,.\n1,.,.,.\n"),
         (2, "# Map 1\n,A,B\n1,0,0\n2,0,0\n"),
         (3, "# Map 1\n,A,B,C\n1,0,0,0\n2,0,0,0\n"),
+        (2, "0 is free\n,0,1\n0,0,0\n1,0,0\n"),
+        (2, "True is a wall\n1,False,False\n2,False,False\n"),
+        (3, "0,V1,V2,V3\n1,.,.,.\n2,.,.,.\n"),
+        (2, "0,A,B\n1,.,.\n2,.,.\n"),
         (3, "# 1 = wall\n,0,1,2\n0,0,0,0\n1,0,0,0\n"),
         (4, ". A B C\n1 . . #\n2 . . .\n3 # . .\n"),
         (4, "B,,,\n,A,B,C\n1,,,X\n2,,,\n3,X,,\n"),
@@ -363,12 +376,9 @@ fn a_line_as_wide_as_the_rows_may_be_a_mistyped_row() {
             "Grid\n....\n....\n",
             "o,0o,a\n0,0,0,0\n0,0,0,0\n",
             "0,,,O,X\n1,,,,\n2,,,,\n",
-            "0,False.False,False\n1,False,False,False\n2,False,False,False\n",
-            "0False,False,False\n1,False,False\n2,False,False\n",
             "Start . . .\n.,.,.,.\n.,.,.,.\n",
             "o,,,O,X\n1,,,,\n2,,,,\n",
             ",a,b\n0,Flase,False\n1,False,False\n2,False,False\n",
-            ",A,B,C\n0,False,z,False\n1,False,False,False\n2,False,False,False\n",
         ],
     );
 }
@@ -428,11 +438,14 @@ fn labels_show_which_empty_cells_are_free() {
         (4, ",1,2,3,4\n1,,,,\n2,,X,,\n3,,,,\n,,,,\n"),
         (4, ",0,1,2,3\n,0,0,0,0\n,0,1,0,0\n,0,0,0,0\n"),
         (3, ",A,B,C\n1,,,\n2,,,\n"),
+        (4, "id,V1,V2,V3,\n0,,,X,\n1,,,,\n2,X,,,\n"),
+        (4, ",V1,V2,V3,\n0,,,X,\n1,,,,\n2,X,,,\n"),
         (4, ",A,B,C,D\n1,,,,\n2,,X,,\n3,,,,\n"),
         (4, "0.0,1.0,2.0,3.0\n0,0,0,0\n0,1,0,0\n0,0,0,0\n"),
         (4, "1,2,3,4\n,,,\n.,.,.,.\n.,X,.,.\n.,.,.,.\n"),
     ]);
     assert_refused("padding", &["1,2,3\n,,\n,X,\n,,\n", ",,,\n,X,,\n,.,,\n", ",,\n,,\n,,.\n"]);
+    assert_noted("beyond the names of line 1", &["V1,V2,V3,\n,,X,\n,,,\nX,,,\n"]);
     assert_refused("mistyped row", &[",,o,\n,X,,\n,,X,\n"]);
     assert_refused(
         "write `.` in each free cell",

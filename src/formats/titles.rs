@@ -112,6 +112,11 @@ impl Titles {
         self.last().and_then(|title| columns::lettered(&title.text))
     }
 
+    /// The cells of the last title that hold the names of a grid's columns, if it starts as `,a,b` or `id,a,b` does.
+    pub fn names_beside_labels(&self) -> Option<Range<u64>> {
+        self.last().and_then(|title| columns::beside_labels(&title.text))
+    }
+
     /// Whether a title has a 0 or a 1 on its own, as a mistyped row of them would.
     pub fn has_zero_or_one(&self) -> bool {
         let skipped = self.skipped(Among::TitlesAndComments);
@@ -165,9 +170,16 @@ fn is_mostly_cells(text: &str) -> bool {
     visible().all(is_cell_character) || letters <= marks && !has_word(text)
 }
 
+/// Such as `False. False`: a row of truth values with a slip in it, where `True is a wall` is a legend.
+fn is_mostly_truth_values(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let spelt: usize = ["true", "false"].iter().map(|value| value.len() * text.matches(value).count()).sum();
+    !text.starts_with('#') && 2 * spelt > text.chars().filter(|c| c.is_alphabetic()).count()
+}
+
 /// Whether a line is words, and neither data nor mistyped data.
 fn is_prose(text: &str) -> bool {
-    if is_cells_and_labels(text) || is_mostly_cells(text) {
+    if is_cells_and_labels(text) || is_mostly_cells(text) || is_mostly_truth_values(text) {
         return false;
     }
     let is_number =
