@@ -42,6 +42,12 @@ impl<'a> Tiling<'a> {
         self.tiles.rows_on(diagonal)
     }
 
+    /// The columns of those tiles.
+    pub fn columns_on(&self, diagonal: u64) -> Range<u64> {
+        let rows = self.rows_on(diagonal);
+        diagonal + 1 - rows.end..diagonal + 1 - rows.start
+    }
+
     /// The tile at this place, counted from the corner that the sweep starts at.
     pub fn tile(&self, row: u64, column: u64) -> Tile<'a> {
         let last = self.tiles.last;
