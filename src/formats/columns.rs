@@ -153,11 +153,12 @@ fn is_name_of_labels(name: &str) -> bool {
 /// The cells of a title that follow the one above the rows' labels, up to the last name.
 pub fn beside_labels(title: &str) -> Option<Range<u64>> {
     let corner = cells(title).next()?;
+    // One name beside the corner is too little to go by.
     let end = end_of_names(title).filter(|&end| end > 2)?;
     (corner.is_empty() || is_name_of_labels(corner)).then_some(1..end)
 }
 
-/// The cells of a row of names up to the last that is not empty. `None` for a title in one cell, or in none.
+/// How many cells a row of names has, up to its last name. `None` unless commas, semicolons or tabs part two or more.
 pub fn end_of_names(title: &str) -> Option<u64> {
     let places: Vec<u64> =
         (1..).zip(cells(title)).filter(|(_, name)| !name.is_empty()).map(|(end, _)| end).collect();

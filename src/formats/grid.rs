@@ -8,7 +8,7 @@ use super::file::{BoardFile, Reader};
 use super::lines::Line;
 use super::mistyped_rows::{Gap, RowShape};
 use super::numbers::numbers;
-use super::separators::{DELIMITERS, QUOTE, is_only_separators};
+use super::separators::{DELIMITERS, QUOTE, cells, is_only_separators};
 use super::titles::{Among, Titles};
 use crate::board::{Bitmap, BoardBuilder, Point};
 use crate::support::error::{Error, Result};
@@ -303,7 +303,7 @@ impl GridReader {
         Err(error.at_line(header.line).at_column(1).with_help("correct the header, or remove it"))
     }
 
-    /// The columns that have a number, a letter or surely a name above them, unless a cell is written outside those.
+    /// The columns under numbers, under letters, or under names such as `id,a,b`, unless a cell is written outside those.
     fn labelled_columns(&self, numbered: Option<Range<u64>>, titles: &Titles) -> Option<Range<u64>> {
         let names = titles.names_beside_labels().filter(|_| self.has_row_labels);
         let named = titles.column_letters().or(names).map(|cells| {
@@ -414,15 +414,21 @@ impl GridReader {
         if let Some(line) = doubtful_row {
             notes.push(format!("read the empty cells of line {line} as a row of free cells"));
         }
-        if labelled.is_none()
-            && let Some(title) = titles.last()
-            && end_of_names(&title.text)
-                .is_some_and(|end| (self.written_columns().end..self.width()).contains(&end))
+        if let Some(title) = titles.last()
+            && labelled.is_none()
+            && self.has_empty_columns_beyond(&title.text)
         {
             notes.push(format!("read the empty cells beyond the names of line {} as free cells", title.line));
         }
         let columns = labelled.unwrap_or(0..self.width());
         Ok(Frame { above: self.above.count, below: self.below.count, columns })
+    }
+
+    /// Whether the rows go on past a row of `names`, with only empty cells.
+    fn has_empty_columns_beyond(&self, names: &str) -> bool {
+        let has_corner = self.has_row_labels && cells(names).count() as u64 > self.width();
+        let empty_columns = self.written_columns().end..self.width();
+        end_of_names(names).is_some_and(|end| empty_columns.contains(&(end - u64::from(has_corner))))
     }
 }
 

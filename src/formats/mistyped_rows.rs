@@ -3,7 +3,7 @@
 use super::columns::lettered;
 use super::separators::{DELIMITERS, cells, is_separator};
 use super::titles::has_word;
-use super::vocabulary::{Alphabet, cell};
+use super::vocabulary::{Alphabet, TRUTH_VALUES, cell};
 
 /// What stands between the cells of a row.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -45,7 +45,13 @@ impl RowShape {
     pub fn may_fit_with_its_label(&self, title: &str) -> bool {
         let cells: Vec<&str> = cells(title).collect();
         let [label, ref rest @ ..] = cells[..] else { return false };
-        if !self.has_labels || rest.len() as u64 != self.width || has_word(label) {
+        if !self.has_labels || has_word(label) {
+            return false;
+        }
+        if label == "0" && rest.len() > 1 && rest.iter().all(|text| resembles_truth_value(text)) {
+            return true;
+        }
+        if rest.len() as u64 != self.width {
             return false;
         }
         if rest.len() > 1 && lettered(&rest.join(",")).is_some() {
@@ -70,8 +76,8 @@ impl RowShape {
             (Gap::Blank, title.split_whitespace().collect()),
             (Gap::of(title), cells(title).collect()),
         ];
-        // A line with no word may be a row whose separators slipped, so it is split in every way. One with a word is no
-        // numbered row that lost its label, and unless over half of it is cells it is split only as the rows are.
+        // A line with no word may be a row whose separators slipped, so it is split in every way. One with a word is
+        // suspected only above rows with no labels, and is split only as they are unless over half of it is cells.
         let is_credible = |gap: Gap, cells: &[&str]| {
             let is_over_half_cells =
                 2 * cells.iter().filter(|text| cell(text).is_some()).count() > cells.len();
@@ -96,4 +102,11 @@ impl RowShape {
 /// Whether each is one character, or empty.
 fn are_characters(cells: &[&str]) -> bool {
     cells.iter().all(|cell| cell.chars().count() <= 1)
+}
+
+/// Such as `False`, `Flase` or `Tru`: the letters of a truth value in any order, give or take one.
+fn resembles_truth_value(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let lacks = |word: &str, letters: &str| letters.matches(|letter| !word.contains(letter)).count();
+    TRUTH_VALUES.iter().any(|value| lacks(value, &text) <= 1 && lacks(&text, value) <= 1)
 }

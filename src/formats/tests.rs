@@ -121,6 +121,8 @@ fn a_mistyped_cell_never_loses_its_row() {
         "0 a 1 a o\n0 1 0 0 0\n1 0 1 1 0",
         "False. False\nFalse, False\nFalse, False",
         "0,False.False,False\n1,False,False,False\n2,False,False,False",
+        "0,Flase,Flase\n1,False,False\n2,False,False",
+        "0,Flase,False\n1,False,False,False\n2,False,False,False",
         "0False,False,False\n1,False,False\n2,False,False",
         ",A,B,C\n0,False,z,False\n1,False,False,False\n2,False,False,False",
     ];
@@ -348,6 +350,11 @@ fn a_title_with_a_cell_in_it_may_stand_above_numbered_rows() {
         (2, "# Map 1\n,A,B\n1,0,0\n2,0,0\n"),
         (3, "# Map 1\n,A,B,C\n1,0,0,0\n2,0,0,0\n"),
         (2, "0 is free\n,0,1\n0,0,0\n1,0,0\n"),
+        (2, "True=wall, False=free\nFalse,False\nFalse,False\n"),
+        (2, "True/False grid\n1,False,False\n2,False,False\n"),
+        (2, "True: X\nFalse,False\nFalse,False\n"),
+        (6, "True/False\n6 6 3 3\n"),
+        (6, "Untrue\n6 6 3 3\n"),
         (2, "True is a wall\n1,False,False\n2,False,False\n"),
         (3, "0,V1,V2,V3\n1,.,.,.\n2,.,.,.\n"),
         (2, "0,A,B\n1,.,.\n2,.,.\n"),
@@ -445,7 +452,10 @@ fn labels_show_which_empty_cells_are_free() {
         (4, "1,2,3,4\n,,,\n.,.,.,.\n.,X,.,.\n.,.,.,.\n"),
     ]);
     assert_refused("padding", &["1,2,3\n,,\n,X,\n,,\n", ",,,\n,X,,\n,.,,\n", ",,\n,,\n,,.\n"]);
-    assert_noted("beyond the names of line 1", &["V1,V2,V3,\n,,X,\n,,,\nX,,,\n"]);
+    assert_noted(
+        "beyond the names of line 1",
+        &["V1,V2,V3,\n,,X,\n,,,\nX,,,\n", "name,V1,V2,V3,\n0,,,X,\n1,,,,\n2,X,,,\n"],
+    );
     assert_refused("mistyped row", &[",,o,\n,X,,\n,,X,\n"]);
     assert_refused(
         "write `.` in each free cell",

@@ -9,7 +9,9 @@ use super::lines::Line;
 use super::rule_lines::{holds_coordinates, states_a_rule};
 use super::separators::{is_separator, tokens};
 use super::text::excerpt;
-use super::vocabulary::{AFTER_KEYWORD, Keyword, cell, is_cell_character, is_keyword, is_missing_value};
+use super::vocabulary::{
+    AFTER_KEYWORD, Keyword, TRUTH_VALUES, cell, is_cell_character, is_keyword, is_missing_value,
+};
 use crate::arith::literal;
 use crate::support::error::{Error, Result};
 
@@ -170,11 +172,12 @@ fn is_mostly_cells(text: &str) -> bool {
     visible().all(is_cell_character) || letters <= marks && !has_word(text)
 }
 
-/// Such as `False. False`: a row of truth values with a slip in it, where `True is a wall` is a legend.
+/// Such as `False. False`: truth values and at most one stray letter. `True: X` is a legend.
 fn is_mostly_truth_values(text: &str) -> bool {
-    let text = text.to_ascii_lowercase();
-    let spelt: usize = ["true", "false"].iter().map(|value| value.len() * text.matches(value).count()).sum();
-    !text.starts_with('#') && 2 * spelt > text.chars().filter(|c| c.is_alphabetic()).count()
+    let rest = TRUTH_VALUES.iter().fold(text.to_ascii_lowercase(), |rest, value| rest.replace(value, ""));
+    let is_remark =
+        text.starts_with('#') || text.contains(['=', ':']) || text.eq_ignore_ascii_case("true/false");
+    !is_remark && rest.len() < text.len() && rest.matches(char::is_alphabetic).count() <= 1
 }
 
 /// Whether a line is words, and neither data nor mistyped data.

@@ -4,6 +4,8 @@ use crate::arith::literal;
 
 /// What may follow a keyword with no blank, as in `horse(3,3)` or `horse:3 3`.
 pub const AFTER_KEYWORD: [char; 3] = ['(', ':', '='];
+/// The cells 0 and 1, as Python and R write them in any letter case.
+pub const TRUTH_VALUES: [&str; 2] = ["false", "true"];
 
 /// The word that starts a line of the `board` format.
 #[derive(Clone, Copy, PartialEq)]
@@ -84,12 +86,9 @@ pub fn cell(text: &str) -> Option<(Cell, Alphabet)> {
     if let Ok(c) = text.parse() {
         return character(c);
     }
-    let is_blocked = if text.eq_ignore_ascii_case("true") {
-        true
-    } else if text.eq_ignore_ascii_case("false") {
-        false
-    } else {
-        float_bit(text)?
+    let is_blocked = match TRUTH_VALUES.iter().position(|value| value.eq_ignore_ascii_case(text)) {
+        Some(bit) => bit == 1,
+        None => float_bit(text)?,
     };
     Some((if is_blocked { Cell::Blocked } else { Cell::Free }, Alphabet::Digits))
 }
