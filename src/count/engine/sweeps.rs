@@ -274,7 +274,7 @@ impl TileCensus {
         let closed_cells = (self.tile_cells - self.open_cells).max(0.0);
         let overhead = self.tiles() * (sweep::TILE + sweep::TILE_ROW * self.tile_height);
         let seconds = (self.open_cells * per_open + closed_cells * per_closed + overhead) * NANOSECOND;
-        // Two sweeps, each with its tiles' edges and spare ones.
+        // Two sweeps, each with its tiles' edges and spare ones. Groups of tiles add a small share more.
         let counts =
             2.0 * (self.frontier_tiles + 1.0) * self.layers() * (self.side + self.stencil.columns as f64);
         Cost::parallel(seconds, 2.0 * self.frontier_tiles, counts * bytes_per_count)

@@ -24,7 +24,8 @@ pub trait Kernel: Sync {
     type Ring: Semiring;
     /// The counts along one side of a tile.
     type Edge: Send + Sync;
-    /// Whether a cell's cost grows with its distance from the corner. Progress is weighted by it.
+    /// Whether a cell's cost grows with its distance from the corner. Progress is weighted by it, and only such
+    /// tiles go in groups.
     const GROWS: bool;
 
     fn ring(&self) -> &Self::Ring;

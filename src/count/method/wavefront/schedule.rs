@@ -15,7 +15,7 @@ use crate::support::{cancel, parallel};
 
 /// The work of a sweep is judged from this many diagonals, to weight its progress.
 const SAMPLED_DIAGONALS: u64 = 64;
-/// The most tiles along a group. Larger groups gain next to nothing.
+/// A group's longest side, in tiles. Larger groups gain next to nothing.
 const MAX_GROUP_SIDE: u64 = 8;
 /// Groups are small enough to leave each thread this many on the middle diagonal.
 const GROUPS_PER_THREAD: u64 = 8;
@@ -70,10 +70,11 @@ impl<E> Window<E> {
         Self { kind, first: 0, edges: Vec::new(), spares: Vec::new() }
     }
 
-    /// Moves on to `range`. Edges that it leaves behind are cleared and used again in front.
+    /// Moves on to `range`. Edges that it leaves behind are cleared and used again in front; any past its end are dropped.
     fn slide<K: Kernel<Edge = E>>(&mut self, range: Range<u64>, kernel: &K) {
         let passed = self.edges.len().min((range.start - self.first) as usize);
         if passed > 0 {
+            // Older spares go, so that a window that narrows gives its memory back.
             self.spares = self.edges.drain(..passed).collect();
         }
         self.first = range.start;
@@ -96,7 +97,7 @@ impl<E> Window<E> {
 struct Sweep<'a, K: Kernel> {
     kernel: &'a K,
     tiling: &'a Tiling<'a>,
-    /// The tiles along a group.
+    /// A group's side, in tiles.
     group_side: u64,
     /// For each row of tiles that the frontier crosses, the edge to its left.
     lefts: Window<K::Edge>,
@@ -110,7 +111,7 @@ impl<'a, K: Kernel> Sweep<'a, K> {
         Self { kernel, tiling, group_side, lefts, tops }
     }
 
-    /// Keeps just the edges of the tiles of a diagonal.
+    /// Makes the windows hold one edge for each tile of a diagonal and no other, as [`Self::meet`] needs.
     fn face(&mut self, diagonal: u64) {
         self.lefts.slide(self.tiling.rows_on(diagonal), self.kernel);
         self.tops.slide(self.tiling.columns_on(diagonal), self.kernel);
@@ -123,43 +124,37 @@ impl<'a, K: Kernel> Sweep<'a, K> {
         let stride = diagonals / SAMPLED_DIAGONALS + 1;
         let total: f64 =
             (stride / 2..diagonals).step_by(stride as usize).map(work).sum::<f64>() * stride as f64;
-        for first in (0..diagonals).step_by(self.group_side as usize) {
-            self.cross_groups(first, diagonals);
-            meter
-                .part((first..diagonals.min(first + self.group_side)).map(work).sum::<f64>() / total)
-                .finish();
+        for diagonal in (0..diagonals).step_by(self.group_side as usize) {
+            self.cross_groups(diagonal, diagonals);
+            let done: f64 = (diagonal..diagonals.min(diagonal + self.group_side)).map(work).sum();
+            meter.part(done / total).finish();
         }
     }
 
-    /// Crosses the groups that have their first tile on the diagonal `first`, but no tile from the diagonal `end` on.
-    fn cross_groups(&mut self, first: u64, end: u64) {
-        let (kernel, tiling, side) = (self.kernel, self.tiling, self.group_side);
-        let last = (first + 2 * (side - 1)).min(end - 1);
-        let whole_groups = |start: u64, end: u64| start / side * side..end.next_multiple_of(side);
-        let rows = whole_groups(tiling.rows_on(first).start, tiling.rows_on(last).end);
-        let columns = whole_groups(tiling.columns_on(first).start, tiling.columns_on(last).end);
+    /// Crosses the groups whose first tiles are on `diagonal`, a multiple of their side, but no tile from `end_diagonal` on.
+    fn cross_groups(&mut self, diagonal: u64, end_diagonal: u64) {
+        let (kernel, tiling, group_side) = (self.kernel, self.tiling, self.group_side);
+        let far_corners = (diagonal + 2 * (group_side - 1)).min(end_diagonal - 1);
+        let whole_groups =
+            |start, end: u64| start / group_side * group_side..end.next_multiple_of(group_side);
+        let rows = whole_groups(tiling.rows_on(diagonal).start, tiling.rows_on(far_corners).end);
+        let columns = whole_groups(tiling.columns_on(diagonal).start, tiling.columns_on(far_corners).end);
         self.lefts.slide(rows.clone(), kernel);
         self.tops.slide(columns.clone(), kernel);
 
-        // A group's first row and first column add up to `first`. Either window may reach past the other's groups.
-        let past_corners = first + side;
-        let shared = rows.start.max(past_corners.saturating_sub(columns.end))
-            ..rows.end.min(past_corners - columns.start);
-        let lefts = self.lefts.groups(shared.clone(), side);
-        let tops = self.tops.groups(past_corners - shared.end..past_corners - shared.start, side);
-        let groups = shared.step_by(side as usize).zip(lefts.zip(tops.rev()));
+        // The groups in the rows a..b have the columns mirror − b..mirror − a. Each window may have edges that pair
+        // with none in the other, and the columns may even run past the mirror.
+        let mirror = diagonal + group_side;
+        let paired = rows.start.max(mirror.saturating_sub(columns.end))..rows.end.min(mirror - columns.start);
+        let lefts = self.lefts.groups(paired.clone(), group_side);
+        let tops = self.tops.groups(mirror - paired.end..mirror - paired.start, group_side);
+        let groups = paired.step_by(group_side as usize).zip(lefts.zip(tops.rev()));
         parallel::for_each(groups, |(first_row, (lefts, tops))| {
             for (row, left) in (first_row..).zip(lefts) {
-                for (column, top) in (first - first_row..).zip(&mut *tops) {
-                    if row + column < end && tiling.rows_on(row + column).contains(&row) {
+                for (column, top) in (diagonal - first_row..).zip(&mut *tops) {
+                    if row + column < end_diagonal && tiling.rows_on(row + column).contains(&row) {
                         cancel::checkpoint();
-                        let tile = tiling.tile(row, column);
-                        if tiling.stops_at_closed_tiles && tile.is_closed() {
-                            kernel.clear(top);
-                            kernel.clear(left);
-                        } else {
-                            kernel.advance(&tile, row + column == 0, top, left);
-                        }
+                        cross_tile(kernel, tiling, row, column, top, left);
                     }
                 }
             }
@@ -179,6 +174,23 @@ impl<'a, K: Kernel> Sweep<'a, K> {
         let mut total = self.kernel.ring().zero();
         sums.iter().for_each(|sum| self.kernel.ring().add_to(&mut total, sum));
         total
+    }
+}
+
+fn cross_tile<K: Kernel>(
+    kernel: &K,
+    tiling: &Tiling,
+    row: u64,
+    column: u64,
+    top: &mut K::Edge,
+    left: &mut K::Edge,
+) {
+    let tile = tiling.tile(row, column);
+    if tiling.stops_at_closed_tiles && tile.is_closed() {
+        kernel.clear(top);
+        kernel.clear(left);
+    } else {
+        kernel.advance(&tile, row + column == 0, top, left);
     }
 }
 
