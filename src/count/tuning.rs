@@ -1,7 +1,7 @@
 //! The fitted coefficients of the estimates for a count or a picture. They decide which engine runs and what is
 //! refused, never what the answer is. Those that weigh one sweep against many counts are in `expr/sequences`.
 //!
-//! Times are nanoseconds on one thread of the machine in docs/performance.md, which has the error that remains. Only
+//! Times are nanoseconds on one thread of an AMD Zen 3, and docs/performance.md has the error that remains. Only
 //! their ratios choose an engine.
 
 /// A coefficient that `benches/fit.py` sets from the runs of `benches/planner.py`. For that to find it, an engine must
