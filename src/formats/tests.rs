@@ -145,6 +145,11 @@ fn a_mistyped_cell_never_loses_its_row() {
         let are_few = width <= 4 || gap.is_empty() && rows.len() == 4;
         // `o,0,1` above `0,1,0` is just how pandas writes one row with an index named o.
         let has_column_labels = width == 3 && rows[0][1..] == ["0", "1"];
+        // Likewise a first column of just 1 and 2 is how R numbers two rows.
+        if rows.iter().map(|row| row[0].as_str()).eq(["1", "2"]) && !are_few && read(&text).is_ok() {
+            assert_noted("numbered rows", &[&text]);
+            continue;
+        }
         assert!(read(&text).is_err() || is_numbers && are_few || has_column_labels, "{text}");
     }
 }
