@@ -7,7 +7,7 @@ use fearless_simd::{dispatch, prelude::*, u8x64};
 use super::lines::Line;
 use super::separators::{delimiter, fields};
 use super::text::excerpt;
-use super::vocabulary::{Alphabet, Cell, cell, is_cell_character};
+use super::vocabulary::{Alphabet, Cell, cell, is_cell_character, truth_value};
 use crate::arith::lanes::Backend;
 use crate::board::{Bitmap, Point};
 use crate::support::error::{Error, Result};
@@ -41,6 +41,8 @@ pub struct Cells {
     pub written_columns: Option<Range<u64>>,
     /// Whether any cell says outright that it is free.
     pub spells_free: bool,
+    /// Whether any cell is written as `True` or `False`.
+    pub has_truth_values: bool,
     alphabet: Option<Alphabet>,
     /// The tabs before the first cell, in rows that tabs part.
     indent: Option<usize>,
@@ -140,6 +142,7 @@ impl Cells {
         if *self.alphabet.get_or_insert(alphabet) != alphabet {
             return Err(fault("mixes digits and symbols in one grid"));
         }
+        self.has_truth_values |= truth_value(text).is_some();
         let here = Point { x: self.rows, y: self.column };
         match cell {
             Cell::Free => self.spells_free = true,

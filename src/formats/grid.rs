@@ -347,11 +347,14 @@ impl GridReader {
             gap: self.gap,
             is_full: self.is_full(),
             has_labels: self.has_row_labels,
+            has_truth_values: self.cells.has_truth_values,
         };
         let is_last = |title: &str| titles.last().is_some_and(|last| last.text == title);
-        let is_suspect =
-            |title: &str| rows.may_fit(title) || (is_last(title) && rows.may_fit_with_its_label(title));
-        titles.refuse_if("a mistyped row", is_suspect, Among::TitlesAndComments)
+        titles.refuse_if(
+            "a mistyped row",
+            |title| rows.may_fit(title, is_last(title)),
+            Among::TitlesAndComments,
+        )
     }
 
     /// Whether empty cells stand above or beside the written ones.

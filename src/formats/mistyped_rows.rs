@@ -3,7 +3,8 @@
 use super::columns::lettered;
 use super::separators::{DELIMITERS, cells, is_separator};
 use super::titles::has_word;
-use super::vocabulary::{Alphabet, TRUTH_VALUES, cell};
+use super::truth_rows;
+use super::vocabulary::{Alphabet, cell};
 
 /// What stands between the cells of a row.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -36,22 +37,25 @@ pub struct RowShape {
     /// Whether every cell is written, so that none is empty.
     pub is_full: bool,
     pub has_labels: bool,
+    /// Whether any cell is written as `True` or `False`.
+    pub has_truth_values: bool,
 }
 
 impl RowShape {
+    /// Whether a title could be a mistyped row. `is_last` says that it stands just above the rows.
+    pub fn may_fit(&self, title: &str, is_last: bool) -> bool {
+        self.may_fit_with_no_label(title)
+            || (is_last && self.may_fit_with_its_label(title))
+            || (self.has_truth_values && truth_rows::may_be_a_row(title, self.width))
+    }
+
     /// Whether the title just above the rows could be one of them, label and all.
     ///
     /// The rows below `0,False,Flase` are numbered from 1, and those below `0,o,0` may count up by chance.
-    pub fn may_fit_with_its_label(&self, title: &str) -> bool {
+    fn may_fit_with_its_label(&self, title: &str) -> bool {
         let cells: Vec<&str> = cells(title).collect();
         let [label, ref rest @ ..] = cells[..] else { return false };
-        if !self.has_labels || has_word(label) {
-            return false;
-        }
-        if label == "0" && rest.len() > 1 && rest.iter().all(|text| resembles_truth_value(text)) {
-            return true;
-        }
-        if rest.len() as u64 != self.width {
+        if !self.has_labels || has_word(label) || rest.len() as u64 != self.width {
             return false;
         }
         if rest.len() > 1 && lettered(&rest.join(",")).is_some() {
@@ -65,7 +69,7 @@ impl RowShape {
     }
 
     /// Whether a title could be a row's cells, with no label.
-    pub fn may_fit(&self, title: &str) -> bool {
+    fn may_fit_with_no_label(&self, title: &str) -> bool {
         let characters: Vec<&str> = title.matches(|c| !is_separator(c)).collect();
         // Column letters, also when nothing parts them. One letter alone may be a mistyped cell.
         if characters.len() > 1 && (lettered(title).is_some() || lettered(&characters.join(",")).is_some()) {
@@ -102,11 +106,4 @@ impl RowShape {
 /// Whether each is one character, or empty.
 fn are_characters(cells: &[&str]) -> bool {
     cells.iter().all(|cell| cell.chars().count() <= 1)
-}
-
-/// Such as `False`, `Flase` or `Tru`: the letters of a truth value in any order, give or take one.
-fn resembles_truth_value(text: &str) -> bool {
-    let text = text.to_ascii_lowercase();
-    let lacks = |word: &str, letters: &str| letters.matches(|letter| !word.contains(letter)).count();
-    TRUTH_VALUES.iter().any(|value| lacks(value, &text) <= 1 && lacks(&text, value) <= 1)
 }

@@ -23,6 +23,7 @@ mod separators;
 pub mod text;
 mod thousands;
 mod titles;
+mod truth_rows;
 mod verdict;
 pub mod vocabulary;
 

@@ -116,17 +116,7 @@ fn a_json_matrix_reads_the_same_on_one_line_as_on_many() {
 
 #[test]
 fn a_mistyped_cell_never_loses_its_row() {
-    let slips = [
-        "0oO0\n0 0 0 0\n0 0 0 0",
-        "0 a 1 a o\n0 1 0 0 0\n1 0 1 1 0",
-        "False. False\nFalse, False\nFalse, False",
-        "0,False.False,False\n1,False,False,False\n2,False,False,False",
-        "0,Flase,Flase\n1,False,False\n2,False,False",
-        "0,Flase,False\n1,False,False,False\n2,False,False,False",
-        "0False,False,False\n1,False,False\n2,False,False",
-        ",A,B,C\n0,False,z,False\n1,False,False,False\n2,False,False,False",
-    ];
-    for text in slips {
+    for text in ["0oO0\n0 0 0 0\n0 0 0 0", "0 a 1 a o\n0 1 0 0 0\n1 0 1 1 0"] {
         assert!(read(text).is_err(), "{text}");
     }
     let mut rng = seeded(23);
@@ -355,12 +345,6 @@ fn a_title_with_a_cell_in_it_may_stand_above_numbered_rows() {
         (2, "# Map 1\n,A,B\n1,0,0\n2,0,0\n"),
         (3, "# Map 1\n,A,B,C\n1,0,0,0\n2,0,0,0\n"),
         (2, "0 is free\n,0,1\n0,0,0\n1,0,0\n"),
-        (2, "True=wall, False=free\nFalse,False\nFalse,False\n"),
-        (2, "True/False grid\n1,False,False\n2,False,False\n"),
-        (2, "True: X\nFalse,False\nFalse,False\n"),
-        (6, "True/False\n6 6 3 3\n"),
-        (6, "Untrue\n6 6 3 3\n"),
-        (2, "True is a wall\n1,False,False\n2,False,False\n"),
         (3, "0,V1,V2,V3\n1,.,.,.\n2,.,.,.\n"),
         (2, "0,A,B\n1,.,.\n2,.,.\n"),
         (3, "# 1 = wall\n,0,1,2\n0,0,0,0\n1,0,0,0\n"),
@@ -393,6 +377,61 @@ fn a_line_as_wide_as_the_rows_may_be_a_mistyped_row() {
             ",a,b\n0,Flase,False\n1,False,False\n2,False,False\n",
         ],
     );
+}
+
+#[test]
+fn a_legend_of_truth_values_is_a_title() {
+    assert_counts(&[
+        (2, "True=wall, False=free\nFalse,False\nFalse,False\n"),
+        (2, "True = #, False = .\nFalse,False\nFalse,False\n"),
+        (4, "True or False\nFalse,False,False,False\nFalse,False,False,False\n"),
+        (2, "True: X\nFalse,False\nFalse,False\n"),
+        (2, "Safe route\nFalse,False\nFalse,False\n"),
+        (3, "True/False\nFalse,False,False\nFalse,False,False\n"),
+        (2, "True/False grid\n1,False,False\n2,False,False\n"),
+        (2, "True is a wall\n1,False,False\n2,False,False\n"),
+        (2, "True/False\n0,0\n0,0\n"),
+        (6, "True/False\n6 6 3 3\n"),
+        (6, "Untrue\n6 6 3 3\n"),
+    ]);
+}
+
+#[test]
+fn a_mistyped_row_of_truth_values_is_no_title() {
+    assert_refused(
+        "mistyped row",
+        &[
+            "False. False\nFalse, False\nFalse, False",
+            "False/True\nFalse,False\nFalse,False",
+            "False:False;False\nFalse;False;False\nFalse;False;False",
+            "False|True|False\nFalse;False;False\nFalse;False;False",
+            "False.Flase,False\nFalse,False,False\nFalse,False,False",
+            "Fal e,Fale\nFalse,False\nFalse,False",
+            "Flase,Ture\nFalse,False\nFalse,False",
+            "0,False.False,False\n1,False,False,False\n2,False,False,False",
+            "0,Flase,Flase\n1,False,False\n2,False,False",
+            "0,Flase,False\n1,False,False,False\n2,False,False,False",
+            "0False,False,False\n1,False,False\n2,False,False",
+            ",A,B,C\n0,False,z,False\n1,False,False,False\n2,False,False,False",
+        ],
+    );
+}
+
+#[test]
+fn no_single_slip_loses_a_row_of_truth_values() {
+    for row in ["False,False", "False;True;False", "FALSE TRUE TRUE FALSE", "false\ttrue", "0,False,True"] {
+        let below = format!("{}\n{}", row.replace('0', "1"), row.replace('0', "2"));
+        let rows = |first: &str| read(format!("{first}\n{below}")).map(|file| file.boards[0].goal().0 + 1);
+        assert_eq!(rows(row).unwrap(), 3);
+        for at in 0..row.len() {
+            for typed in ["", ",", ";", " ", ".", ":", "=", "/", "z", "5"] {
+                let (added, replaced) = (&row[at..], &row[at + 1..]);
+                for first in [added, replaced].map(|rest| format!("{}{typed}{rest}", &row[..at])) {
+                    assert_eq!(rows(&first).unwrap_or(3), 3, "{first}");
+                }
+            }
+        }
+    }
 }
 
 #[test]

@@ -9,9 +9,7 @@ use super::lines::Line;
 use super::rule_lines::{holds_coordinates, states_a_rule};
 use super::separators::{is_separator, tokens};
 use super::text::excerpt;
-use super::vocabulary::{
-    AFTER_KEYWORD, Keyword, TRUTH_VALUES, cell, is_cell_character, is_keyword, is_missing_value,
-};
+use super::vocabulary::{AFTER_KEYWORD, Keyword, cell, is_cell_character, is_keyword, is_missing_value};
 use crate::arith::literal;
 use crate::support::error::{Error, Result};
 
@@ -172,17 +170,9 @@ fn is_mostly_cells(text: &str) -> bool {
     visible().all(is_cell_character) || letters <= marks && !has_word(text)
 }
 
-/// Such as `False. False`: truth values and at most one stray letter. `True: X` is a legend.
-fn is_mostly_truth_values(text: &str) -> bool {
-    let rest = TRUTH_VALUES.iter().fold(text.to_ascii_lowercase(), |rest, value| rest.replace(value, ""));
-    let is_remark =
-        text.starts_with('#') || text.contains(['=', ':']) || text.eq_ignore_ascii_case("true/false");
-    !is_remark && rest.len() < text.len() && rest.matches(char::is_alphabetic).count() <= 1
-}
-
 /// Whether a line is words, and neither data nor mistyped data.
 fn is_prose(text: &str) -> bool {
-    if is_cells_and_labels(text) || is_mostly_cells(text) || is_mostly_truth_values(text) {
+    if is_cells_and_labels(text) || is_mostly_cells(text) {
         return false;
     }
     let is_number =

@@ -86,11 +86,13 @@ pub fn cell(text: &str) -> Option<(Cell, Alphabet)> {
     if let Ok(c) = text.parse() {
         return character(c);
     }
-    let is_blocked = match TRUTH_VALUES.iter().position(|value| value.eq_ignore_ascii_case(text)) {
-        Some(bit) => bit == 1,
-        None => float_bit(text)?,
-    };
+    let is_blocked = truth_value(text).or_else(|| float_bit(text))?;
     Some((if is_blocked { Cell::Blocked } else { Cell::Free }, Alphabet::Digits))
+}
+
+/// What `True` or `False` says. `None` for any other text.
+pub fn truth_value(text: &str) -> Option<bool> {
+    TRUTH_VALUES.iter().position(|value| value.eq_ignore_ascii_case(text)).map(|bit| bit == 1)
 }
 
 /// Whether a 0 or a 1 that is written as a float is the 1. `None` for any other text, such as `01`.
