@@ -16,6 +16,8 @@ pub struct Tile<'a> {
     /// Of a sparse board, the blocked points in these rows.
     points: &'a [Point],
     rectangles: Vec<Rectangle>,
+    /// Whether all of it is inside the band and the half-planes.
+    is_inside: bool,
     pub is_turned: bool,
 }
 
@@ -24,6 +26,10 @@ impl Board {
     pub(crate) fn tile(&self, corner: Point, height: u64, width: u64) -> Tile<'_> {
         let last =
             Point { x: self.goal.x.min(corner.x + height - 1), y: self.goal.y.min(corner.y + width - 1) };
+        let spans = |x| {
+            let span = self.row_span(x);
+            span.start <= corner.y && last.y < span.end
+        };
         Tile {
             height: (last.x + 1 - corner.x) as usize,
             width: (last.y + 1 - corner.y) as usize,
@@ -34,6 +40,8 @@ impl Board {
                 BlockedPoints::Dense(_) => &[],
             },
             rectangles: self.rectangles_meeting(Rectangle { first: corner, last }).collect(),
+            // The region is convex, so the rows between these two are inside too.
+            is_inside: spans(corner.x) && spans(last.x),
             is_turned: false,
         }
     }
@@ -134,7 +142,9 @@ impl Tile<'_> {
         // The bits of the mask that are left of a column of the board, and those within some columns.
         let before = |column: u64| low_bits(column.saturating_sub(y).min(count));
         let among = |columns: Range<u64>| before(columns.end) & !before(columns.start);
-        mask |= low_bits(count) & !among(self.board.row_span(x));
+        if !self.is_inside {
+            mask |= low_bits(count) & !among(self.board.row_span(x));
+        }
         for rectangle in self.rectangles.iter().filter(|it| it.rows().contains(&x)) {
             mask |= among(rectangle.columns());
         }

@@ -5,6 +5,8 @@ use num_bigint::BigUint;
 use crate::support::aligned::Aligned;
 
 pub const LIMB_BITS: u32 = 43;
+/// The limbs in the widest vector. Those in any other divide it.
+const MAX_LANES: usize = 8;
 
 /// The counts along a tile, in blocks. A block is a list of layers, and a layer has one vector of limbs of each of the
 /// block's counts, so that the kernel reads memory in order.
@@ -61,13 +63,22 @@ impl Edge {
 
     /// Lowers [`Self::limbs`] past the limbs that are zero in every count.
     pub fn trim(&mut self) {
-        let is_used = |limb: &usize| {
-            let first = self.place(0, *limb);
-            self.blocks.iter().any(|block| {
-                block.words[first..].iter().step_by(self.lanes).take(self.side).any(|&word| word != 0)
-            })
-        };
-        self.limbs = (0..self.limbs).rfind(is_used).map_or(0, |top| top + 1);
+        let used_limbs = |layer| self.top_lane(layer).map(|lane| layer * self.lanes + lane + 1);
+        self.limbs = (0..self.limbs.div_ceil(self.lanes)).rev().find_map(used_limbs).unwrap_or(0);
+    }
+
+    /// The highest lane of a layer in which any count has a limb that is not zero.
+    fn top_lane(&self, layer: usize) -> Option<usize> {
+        // The words are joined a fixed number at a time, which the compiler does in vectors.
+        let mut unions = [0; MAX_LANES];
+        let mut join = |words: &[u64]| unions.iter_mut().zip(words).for_each(|(union, word)| *union |= word);
+        for block in &self.blocks {
+            let words = &block.words[self.place(0, layer * self.lanes)..][..self.side * self.lanes];
+            let (whole, rest) = words.as_chunks::<MAX_LANES>();
+            whole.iter().for_each(|words| join(words));
+            join(rest);
+        }
+        (0..MAX_LANES).filter(|&at| unions[at] != 0).map(|at| at % self.lanes).max()
     }
 
     pub fn clear(&mut self) {
