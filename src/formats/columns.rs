@@ -158,7 +158,7 @@ pub fn beside_labels(title: &str) -> Option<Range<u64>> {
     (corner.is_empty() || is_name_of_labels(corner)).then_some(1..end)
 }
 
-/// How many cells a row of names has, up to its last name. `None` unless commas, semicolons or tabs part two or more.
+/// How many cells a row of names has, up to its last name. `None` unless commas, semicolons or tabs part two names.
 pub fn end_of_names(title: &str) -> Option<u64> {
     let places: Vec<u64> =
         (1..).zip(cells(title)).filter(|(_, name)| !name.is_empty()).map(|(end, _)| end).collect();

@@ -347,7 +347,7 @@ impl GridReader {
             gap: self.gap,
             is_full: self.is_full(),
             has_labels: self.has_row_labels,
-            has_truth_values: self.cells.has_truth_values,
+            may_be_truth_values: self.cells.has_truth_values || self.cells.written == 0,
         };
         let is_last = |title: &str| titles.last().is_some_and(|last| last.text == title);
         titles.refuse_if(
@@ -429,6 +429,7 @@ impl GridReader {
 
     /// Whether the rows go on past a row of `names`, with only empty cells.
     fn has_empty_columns_beyond(&self, names: &str) -> bool {
+        // A cell above the rows' labels names no column of the grid.
         let has_corner = self.has_row_labels && cells(names).count() as u64 > self.width();
         let empty_columns = self.written_columns().end..self.width();
         end_of_names(names).is_some_and(|end| empty_columns.contains(&(end - u64::from(has_corner))))

@@ -37,21 +37,30 @@ pub struct RowShape {
     /// Whether every cell is written, so that none is empty.
     pub is_full: bool,
     pub has_labels: bool,
-    /// Whether any cell is written as `True` or `False`.
-    pub has_truth_values: bool,
+    /// Whether any cell is written as `True` or `False`, or none is written at all.
+    pub may_be_truth_values: bool,
 }
 
 impl RowShape {
     /// Whether a title could be a mistyped row. `is_last` says that it stands just above the rows.
+    ///
+    /// The first two tests look for a line with as many cells as a row. The third also finds one that a slip has
+    /// left with more or fewer, which only truth values are distinct enough to show.
     pub fn may_fit(&self, title: &str, is_last: bool) -> bool {
         self.may_fit_with_no_label(title)
             || (is_last && self.may_fit_with_its_label(title))
-            || (self.has_truth_values && truth_rows::may_be_a_row(title, self.width))
+            || self.may_fit_as_truth_values(title)
+    }
+
+    fn may_fit_as_truth_values(&self, title: &str) -> bool {
+        // A full row may have lost a cell, and a sparse one may have only one that is written.
+        let fewest = if self.is_full { self.width.saturating_sub(1).max(1) } else { 1 };
+        self.may_be_truth_values && truth_rows::values_if_a_row(title) as u64 >= fewest
     }
 
     /// Whether the title just above the rows could be one of them, label and all.
     ///
-    /// The rows below `0,False,Flase` are numbered from 1, and those below `0,o,0` may count up by chance.
+    /// The rows below `0,.,o` are numbered from 1, and those below `0,o,0` may count up by chance.
     fn may_fit_with_its_label(&self, title: &str) -> bool {
         let cells: Vec<&str> = cells(title).collect();
         let [label, ref rest @ ..] = cells[..] else { return false };

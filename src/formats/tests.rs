@@ -135,7 +135,7 @@ fn a_mistyped_cell_never_loses_its_row() {
         let are_few = width <= 4 || gap.is_empty() && rows.len() == 4;
         // `o,0,1` above `0,1,0` is just how pandas writes one row with an index named o.
         let has_column_labels = width == 3 && rows[0][1..] == ["0", "1"];
-        // Likewise a first column of just 1 and 2 is how R numbers two rows.
+        // Likewise a first column of just 1 and 2 is how R numbers two rows. A few cells may be boards instead.
         if rows.iter().map(|row| row[0].as_str()).eq(["1", "2"]) && !are_few && read(&text).is_ok() {
             assert_noted("numbered rows", &[&text]);
             continue;
@@ -384,13 +384,16 @@ fn a_legend_of_truth_values_is_a_title() {
     assert_counts(&[
         (2, "True=wall, False=free\nFalse,False\nFalse,False\n"),
         (2, "True = #, False = .\nFalse,False\nFalse,False\n"),
-        (4, "True or False\nFalse,False,False,False\nFalse,False,False,False\n"),
+        (2, "T=True, F=False\nFalse;False\nFalse;False\n"),
+        (2, "True or False\nFalse False\nFalse False\n"),
         (2, "True: X\nFalse,False\nFalse,False\n"),
-        (2, "Safe route\nFalse,False\nFalse,False\n"),
-        (3, "True/False\nFalse,False,False\nFalse,False,False\n"),
+        (2, "False case\nFalse,False\nFalse,False\n"),
+        (2, "# False/True\nFalse,False\nFalse,False\n"),
+        (2, "True/False,\nFalse,False\nFalse,False\n"),
+        (3, "Tree\nFalse,False,False\nFalse,False,False\n"),
+        (2, "Tree\n0,0\n0,0\n"),
         (2, "True/False grid\n1,False,False\n2,False,False\n"),
         (2, "True is a wall\n1,False,False\n2,False,False\n"),
-        (2, "True/False\n0,0\n0,0\n"),
         (6, "True/False\n6 6 3 3\n"),
         (6, "Untrue\n6 6 3 3\n"),
     ]);
@@ -409,7 +412,11 @@ fn a_mistyped_row_of_truth_values_is_no_title() {
             "Fal e,Fale\nFalse,False\nFalse,False",
             "Flase,Ture\nFalse,False\nFalse,False",
             "0,False.False,False\n1,False,False,False\n2,False,False,False",
-            "0,Flase,Flase\n1,False,False\n2,False,False",
+            "False.\nFalse,False\nFalse,False",
+            ",,Ture\nTrue,,",
+            "0,,Ture,Tru\n1,,,\n2,,,",
+            "0,Flase,Flase,Ture\n1,False,False,False\n2,False,False,False",
+            "0,False,F,False\n1,False,False\n2,False,False",
             "0,Flase,False\n1,False,False,False\n2,False,False,False",
             "0False,False,False\n1,False,False\n2,False,False",
             ",A,B,C\n0,False,z,False\n1,False,False,False\n2,False,False,False",
@@ -419,7 +426,9 @@ fn a_mistyped_row_of_truth_values_is_no_title() {
 
 #[test]
 fn no_single_slip_loses_a_row_of_truth_values() {
-    for row in ["False,False", "False;True;False", "FALSE TRUE TRUE FALSE", "false\ttrue", "0,False,True"] {
+    for row in
+        ["False,False", "False;True;False", "FALSE TRUE TRUE FALSE", "false\ttrue", "0,False,True", ",,True"]
+    {
         let below = format!("{}\n{}", row.replace('0', "1"), row.replace('0', "2"));
         let rows = |first: &str| read(format!("{first}\n{below}")).map(|file| file.boards[0].goal().0 + 1);
         assert_eq!(rows(row).unwrap(), 3);
@@ -427,7 +436,7 @@ fn no_single_slip_loses_a_row_of_truth_values() {
             for typed in ["", ",", ";", " ", ".", ":", "=", "/", "z", "5"] {
                 let (added, replaced) = (&row[at..], &row[at + 1..]);
                 for first in [added, replaced].map(|rest| format!("{}{typed}{rest}", &row[..at])) {
-                    assert_eq!(rows(&first).unwrap_or(3), 3, "{first}");
+                    assert!(matches!(rows(&first), Err(_) | Ok(3)), "{first}");
                 }
             }
         }

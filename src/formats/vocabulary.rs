@@ -4,7 +4,7 @@ use crate::arith::literal;
 
 /// What may follow a keyword with no blank, as in `horse(3,3)` or `horse:3 3`.
 pub const AFTER_KEYWORD: [char; 3] = ['(', ':', '='];
-/// The cells 0 and 1, as Python and R write them in any letter case.
+/// The words for the cells 0 and 1, in that order. They are read in any letter case.
 pub const TRUTH_VALUES: [&str; 2] = ["false", "true"];
 
 /// The word that starts a line of the `board` format.
