@@ -17,7 +17,7 @@ pub struct Tile<'a> {
     points: &'a [Point],
     rectangles: Vec<Rectangle>,
     /// Whether all of it is inside the band and the half-planes.
-    is_inside: bool,
+    is_inside_region: bool,
     pub is_turned: bool,
 }
 
@@ -26,7 +26,7 @@ impl Board {
     pub(crate) fn tile(&self, corner: Point, height: u64, width: u64) -> Tile<'_> {
         let last =
             Point { x: self.goal.x.min(corner.x + height - 1), y: self.goal.y.min(corner.y + width - 1) };
-        let spans = |x| {
+        let covers_row = |x| {
             let span = self.row_span(x);
             span.start <= corner.y && last.y < span.end
         };
@@ -41,7 +41,7 @@ impl Board {
             },
             rectangles: self.rectangles_meeting(Rectangle { first: corner, last }).collect(),
             // The region is convex, so the rows between these two are inside too.
-            is_inside: spans(corner.x) && spans(last.x),
+            is_inside_region: covers_row(corner.x) && covers_row(last.x),
             is_turned: false,
         }
     }
@@ -142,7 +142,7 @@ impl Tile<'_> {
         // The bits of the mask that are left of a column of the board, and those within some columns.
         let before = |column: u64| low_bits(column.saturating_sub(y).min(count));
         let among = |columns: Range<u64>| before(columns.end) & !before(columns.start);
-        if !self.is_inside {
+        if !self.is_inside_region {
             mask |= low_bits(count) & !among(self.board.row_span(x));
         }
         for rectangle in self.rectangles.iter().filter(|it| it.rows().contains(&x)) {

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use crate::support::aligned::Aligned;
 
 pub const LIMB_BITS: u32 = 43;
-/// The limbs in the widest vector. Those in any other divide it.
+/// The lanes of the widest vector.
 const MAX_LANES: usize = 8;
 
 /// The counts along a tile, in blocks. A block is a list of layers, and a layer has one vector of limbs of each of the
@@ -36,6 +36,7 @@ impl Block {
 impl Edge {
     /// So many `counts` of zero, in blocks of `side`.
     pub fn new(counts: usize, side: usize, lanes: usize) -> Self {
+        assert!(MAX_LANES.is_multiple_of(lanes), "`top_lane` would mix up the lanes");
         let zeros = |_| Block { words: Aligned::new(0, 2 * side * lanes, 0), needs_carry: false };
         let blocks = (0..counts.div_ceil(side)).map(zeros).collect();
         Self { blocks, side, lanes, limbs: 0 }
@@ -69,16 +70,16 @@ impl Edge {
 
     /// The highest lane of a layer in which any count has a limb that is not zero.
     fn top_lane(&self, layer: usize) -> Option<usize> {
-        // The words are joined a fixed number at a time, which the compiler does in vectors.
-        let mut unions = [0; MAX_LANES];
-        let mut join = |words: &[u64]| unions.iter_mut().zip(words).for_each(|(union, word)| *union |= word);
+        // The words are ORed a fixed number at a time, which the compiler does in vectors.
+        let mut set_bits = [0; MAX_LANES];
+        let mut add = |words: &[u64]| set_bits.iter_mut().zip(words).for_each(|(bits, word)| *bits |= word);
         for block in &self.blocks {
             let words = &block.words[self.place(0, layer * self.lanes)..][..self.side * self.lanes];
             let (whole, rest) = words.as_chunks::<MAX_LANES>();
-            whole.iter().for_each(|words| join(words));
-            join(rest);
+            whole.iter().for_each(|words| add(words));
+            add(rest);
         }
-        (0..MAX_LANES).filter(|&at| unions[at] != 0).map(|at| at % self.lanes).max()
+        (0..MAX_LANES).filter(|&at| set_bits[at] != 0).map(|at| at % self.lanes).max()
     }
 
     pub fn clear(&mut self) {
@@ -113,5 +114,26 @@ impl Edge {
         }
         (halves[done], halves[done + 1]) = (split(pending), split(pending >> u64::BITS));
         BigUint::new(halves.into_flattened())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn trimming_stops_at_the_top_limb_of_any_count() {
+        let (counts, side, limbs) = (30, 10, 19);
+        for lanes in [1, 2, 4, 8] {
+            for (index, limb) in (0..counts).flat_map(|index| (0..limbs).map(move |limb| (index, limb))) {
+                let mut edge = Edge::new(counts, side, lanes);
+                edge.seed();
+                edge.reserve(limbs);
+                let place = edge.place(index, limb);
+                edge.blocks[index / side].words[place] = 1;
+                edge.trim();
+                assert_eq!(edge.limbs, limb + 1, "count {index} in {lanes} lanes");
+            }
+        }
     }
 }
