@@ -337,22 +337,30 @@ impl GridReader {
 
     /// Whether every cell of the board is written. Whoever spells out every free cell does not also leave some empty.
     fn is_full(&self) -> bool {
-        self.is_solid() && (self.cells.spells_free || !self.has_margins())
+        self.is_solid() && (self.cells.spells_free || (!self.has_margins() && !self.may_go_on_below()))
+    }
+
+    /// Whether empty last rows may be the board's: they have labels, or a path starts at an `S` and no `G` ends it.
+    fn may_go_on_below(&self) -> bool {
+        self.below.count > 0
+            && self.cells.goal.is_none()
+            && (self.has_row_labels || self.cells.start.is_some())
     }
 
     /// Fails if a skipped line may be the first row of a grid with no header.
     pub fn refuse_mistyped_row(&self, titles: &Titles) -> Result<()> {
         let rows = RowShape {
             width: self.width(),
+            written_width: self.written_columns().count() as u64,
             gap: self.gap,
             is_full: self.is_full(),
             has_labels: self.has_row_labels,
-            may_be_truth_values: self.cells.has_truth_values || self.cells.written == 0,
+            allows_truth_values: self.cells.has_truth_values || self.cells.written == 0,
         };
         let is_last = |title: &str| titles.last().is_some_and(|last| last.text == title);
         titles.refuse_if(
             "a mistyped row",
-            |title| rows.may_fit(title, is_last(title)),
+            |title| rows.is_suspect(title, is_last(title)),
             Among::TitlesAndComments,
         )
     }

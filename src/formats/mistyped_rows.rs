@@ -33,29 +33,28 @@ impl Gap {
 pub struct RowShape {
     /// The cells of a row, without its label.
     pub width: u64,
+    /// The same without the empty columns at either side.
+    pub written_width: u64,
     pub gap: Gap,
     /// Whether every cell is written, so that none is empty.
     pub is_full: bool,
     pub has_labels: bool,
     /// Whether any cell is written as `True` or `False`, or none is written at all.
-    pub may_be_truth_values: bool,
+    pub allows_truth_values: bool,
 }
 
 impl RowShape {
     /// Whether a title could be a mistyped row. `is_last` says that it stands just above the rows.
-    ///
-    /// The first two tests look for a line with as many cells as a row. The third also finds one that a slip has
-    /// left with more or fewer, which only truth values are distinct enough to show.
-    pub fn may_fit(&self, title: &str, is_last: bool) -> bool {
-        self.may_fit_with_no_label(title)
-            || (is_last && self.may_fit_with_its_label(title))
-            || self.may_fit_as_truth_values(title)
+    pub fn is_suspect(&self, title: &str, is_last: bool) -> bool {
+        self.may_fit(title)
+            || (is_last && (self.may_fit_with_its_label(title) || self.may_be_truth_values(title)))
     }
 
-    fn may_fit_as_truth_values(&self, title: &str) -> bool {
+    /// Truth values are distinct enough to show a row even where a slip has changed the number of its cells.
+    fn may_be_truth_values(&self, title: &str) -> bool {
         // A full row may have lost a cell, and a sparse one may have only one that is written.
-        let fewest = if self.is_full { self.width.saturating_sub(1).max(1) } else { 1 };
-        self.may_be_truth_values && truth_rows::values_if_a_row(title) as u64 >= fewest
+        let is_enough = |values| !self.is_full || values + 1 >= self.written_width;
+        self.allows_truth_values && truth_rows::values_if_a_row(title).is_some_and(is_enough)
     }
 
     /// Whether the title just above the rows could be one of them, label and all.
@@ -78,7 +77,7 @@ impl RowShape {
     }
 
     /// Whether a title could be a row's cells, with no label.
-    fn may_fit_with_no_label(&self, title: &str) -> bool {
+    fn may_fit(&self, title: &str) -> bool {
         let characters: Vec<&str> = title.matches(|c| !is_separator(c)).collect();
         // Column letters, also when nothing parts them. One letter alone may be a mistyped cell.
         if characters.len() > 1 && (lettered(title).is_some() || lettered(&characters.join(",")).is_some()) {

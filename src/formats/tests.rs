@@ -135,7 +135,7 @@ fn a_mistyped_cell_never_loses_its_row() {
         let are_few = width <= 4 || gap.is_empty() && rows.len() == 4;
         // `o,0,1` above `0,1,0` is just how pandas writes one row with an index named o.
         let has_column_labels = width == 3 && rows[0][1..] == ["0", "1"];
-        // Likewise a first column of just 1 and 2 is how R numbers two rows. A few cells may be boards instead.
+        // Likewise a first column of just 1 and 2 is how R numbers two rows. With four columns or fewer, they may be `horse`.
         if rows.iter().map(|row| row[0].as_str()).eq(["1", "2"]) && !are_few && read(&text).is_ok() {
             assert_noted("numbered rows", &[&text]);
             continue;
@@ -380,23 +380,33 @@ fn a_line_as_wide_as_the_rows_may_be_a_mistyped_row() {
 }
 
 #[test]
-fn a_legend_of_truth_values_is_a_title() {
+fn a_legend_or_another_word_is_a_title_above_truth_values() {
+    let legends = ["True: X", "True = #, False = .", "T=True, F=False", "True/False", "True / False,"];
+    let others =
+        ["True=wall, False=free", "True or False", "False case", "Tue 12/03", "tree1,tree2", "# False/True"];
+    for title in legends.iter().chain(&others) {
+        assert_counts(&[
+            (2, &format!("{title}\nFalse;False\nFalse;False\n")),
+            (2, &format!("{title}\n1;False;False\n2;False;False\n")),
+        ]);
+    }
+}
+
+#[test]
+fn a_word_like_a_truth_value_is_a_title_where_it_cannot_be_a_row() {
     assert_counts(&[
-        (2, "True=wall, False=free\nFalse,False\nFalse,False\n"),
-        (2, "True = #, False = .\nFalse,False\nFalse,False\n"),
-        (2, "T=True, F=False\nFalse;False\nFalse;False\n"),
-        (2, "True or False\nFalse False\nFalse False\n"),
-        (2, "True: X\nFalse,False\nFalse,False\n"),
-        (2, "False case\nFalse,False\nFalse,False\n"),
-        (2, "# False/True\nFalse,False\nFalse,False\n"),
-        (2, "True/False,\nFalse,False\nFalse,False\n"),
         (3, "Tree\nFalse,False,False\nFalse,False,False\n"),
         (2, "Tree\n0,0\n0,0\n"),
-        (2, "True/False grid\n1,False,False\n2,False,False\n"),
-        (2, "True is a wall\n1,False,False\n2,False,False\n"),
-        (6, "True/False\n6 6 3 3\n"),
+        (3, "Tree\n,A,B,C\n1,,,\n2,,,\n"),
         (6, "Untrue\n6 6 3 3\n"),
     ]);
+}
+
+#[test]
+fn empty_rows_below_a_row_with_no_free_cell_are_never_dropped_in_silence() {
+    assert_counts(&[(2, ",A,B\n1,S,X\n2,,\n3,,\n"), (1, "S,G\n,\n")]);
+    assert_refused("padding", &["S,X\n,\n,\n"]);
+    assert_refused("this row has 3 cells", &[",A,B,C\n0,X,X\n1,,,\n2,,,\n"]);
 }
 
 #[test]
@@ -410,6 +420,8 @@ fn a_mistyped_row_of_truth_values_is_no_title() {
             "False|True|False\nFalse;False;False\nFalse;False;False",
             "False.Flase,False\nFalse,False,False\nFalse,False,False",
             "Fal e,Fale\nFalse,False\nFalse,False",
+            "False:True:True\nFalse,False,False\nFalse,False,False",
+            "False,FalseéFalse\nFalse,False,False\nFalse,False,False",
             "Flase,Ture\nFalse,False\nFalse,False",
             "0,False.False,False\n1,False,False,False\n2,False,False,False",
             "False.\nFalse,False\nFalse,False",
@@ -426,15 +438,15 @@ fn a_mistyped_row_of_truth_values_is_no_title() {
 
 #[test]
 fn no_single_slip_loses_a_row_of_truth_values() {
-    for row in
-        ["False,False", "False;True;False", "FALSE TRUE TRUE FALSE", "false\ttrue", "0,False,True", ",,True"]
-    {
+    // `True,False` is left out, since one slip makes it the title `True/False`.
+    let full = ["False,False", "False;True;False", "FALSE TRUE TRUE FALSE", "false\ttrue", "0,False,True"];
+    for row in full.into_iter().chain([",,True", "False,False,,"]) {
         let below = format!("{}\n{}", row.replace('0', "1"), row.replace('0', "2"));
         let rows = |first: &str| read(format!("{first}\n{below}")).map(|file| file.boards[0].goal().0 + 1);
         assert_eq!(rows(row).unwrap(), 3);
-        for at in 0..row.len() {
-            for typed in ["", ",", ";", " ", ".", ":", "=", "/", "z", "5"] {
-                let (added, replaced) = (&row[at..], &row[at + 1..]);
+        for at in 0..=row.len() {
+            for typed in ["", ",", ";", " ", ".", ":", "=", "/", "z", "ö", "5"] {
+                let (added, replaced) = (&row[at..], row.get(at + 1..).unwrap_or(""));
                 for first in [added, replaced].map(|rest| format!("{}{typed}{rest}", &row[..at])) {
                     assert!(matches!(rows(&first), Err(_) | Ok(3)), "{first}");
                 }

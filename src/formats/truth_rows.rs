@@ -3,27 +3,28 @@
 use super::separators::is_separator;
 use super::vocabulary::TRUTH_VALUES;
 
-/// A likely title for such a grid, though it is only one slip from `True,False`.
-const USUAL_TITLE: &str = "true/false";
-
 /// How many truth values a title has, rightly spelt or not, if it may be a row of them: 3 for `0,False:Flase,True`.
 ///
-/// It is 0 for a title with any other word, and for a legend such as `True: X`.
-pub fn values_if_a_row(title: &str) -> usize {
+/// `None` for a title with any other word, and for a legend such as `True: X` or `True/False`.
+pub fn values_if_a_row(title: &str) -> Option<u64> {
     let title = title.to_ascii_lowercase();
     let after_label = title.trim_start_matches(|c: char| c.is_ascii_digit() || is_separator(c));
     let [falses, trues] = TRUTH_VALUES.map(|value| after_label.matches(value).count());
     let rest = TRUTH_VALUES.iter().fold(after_label.to_owned(), |rest, value| rest.replace(value, " "));
-    // A lone letter is a stray character, and no word.
-    let words = || rest.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 1);
+    // A lone letter or digit is a stray character, and no word.
+    let words = || rest.split(|c: char| !c.is_alphanumeric()).filter(|word| word.chars().count() > 1);
     if !words().all(is_misspelt_value) {
-        return 0;
+        return None;
     }
     let misspelt = words().count();
-    // A legend repeats no value and misspells none, and has more beside them than one slip would leave.
+    // A legend names a value only once, and spells it rightly.
+    let may_be_a_legend = falses <= 1 && trues <= 1 && misspelt == 0;
+    // One stray character is likelier a slip, except in `True/False`, which as a row would block the start.
     let strays = rest.matches(|c| !is_separator(c)).count();
-    let is_legend = falses <= 1 && trues <= 1 && misspelt == 0 && strays > 1;
-    if is_legend || title.replace(is_separator, "") == USUAL_TITLE { 0 } else { falses + trues + misspelt }
+    if may_be_a_legend && (strays > 1 || title.replace(is_separator, "") == "true/false") {
+        return None;
+    }
+    Some((falses + trues + misspelt) as u64).filter(|&values| values > 0)
 }
 
 /// Such as `flase`, one slip away from a value, or `fal`, a piece of one that a slip has cut.
