@@ -136,6 +136,9 @@ impl Reader for GridReader {
         let is_empty = is_only_separators(line.text);
         if is_empty && !line.text.contains(DELIMITERS) && !self.has_row_labels {
             self.has_row_of_tabs = true;
+            if self.awaits_goal() {
+                self.first_gappy_row.get_or_insert(line.number);
+            }
             return Ok(());
         }
         match self.last_line.replace(line.number).filter(|_| self.columns.is_some() && !is_empty) {
@@ -337,14 +340,20 @@ impl GridReader {
 
     /// Whether every cell of the board is written. Whoever spells out every free cell does not also leave some empty.
     fn is_full(&self) -> bool {
-        self.is_solid() && (self.cells.spells_free || (!self.has_margins() && !self.may_go_on_below()))
+        // With no free cell written, the empty cells around the rest may be the free ones.
+        self.is_solid() && (self.cells.spells_free || !self.may_include_empty_cells())
     }
 
-    /// Whether empty last rows may be the board's: they have labels, or a path starts at an `S` and no `G` ends it.
-    fn may_go_on_below(&self) -> bool {
-        self.below.count > 0
-            && self.cells.goal.is_none()
-            && (self.has_row_labels || self.cells.start.is_some())
+    /// Whether empty cells around the written ones may be the board's. Empty last rows are common padding, so they
+    /// count only if they have labels or follow an `S`, and no `G` has ended the board.
+    fn may_include_empty_cells(&self) -> bool {
+        let is_unfinished = self.awaits_goal() || (self.has_row_labels && self.cells.goal.is_none());
+        self.has_margins() || (self.below.count > 0 && is_unfinished)
+    }
+
+    /// Whether there has been an `S`, and no `G` yet.
+    fn awaits_goal(&self) -> bool {
+        self.cells.start.is_some() && self.cells.goal.is_none()
     }
 
     /// Fails if a skipped line may be the first row of a grid with no header.
@@ -360,7 +369,7 @@ impl GridReader {
         let is_last = |title: &str| titles.last().is_some_and(|last| last.text == title);
         titles.refuse_if(
             "a mistyped row",
-            |title| rows.is_suspect(title, is_last(title)),
+            |title| rows.may_be_mistyped_row(title, is_last(title)),
             Among::TitlesAndComments,
         )
     }
@@ -386,7 +395,7 @@ impl GridReader {
         {
             return Err(free_or_padding(line));
         }
-        if self.has_margins() {
+        if self.may_include_empty_cells() {
             notes.push("skipped the empty cells around the grid; a header `H W` would keep them".to_owned());
         }
         Ok(Frame { above: 0, below: 0, columns })
@@ -406,7 +415,7 @@ impl GridReader {
         notes: &mut Vec<String>,
     ) -> Result<Frame> {
         let labelled = self.labelled_columns(numbered, titles);
-        // A row that has a label is surely the board's.
+        // Where empty cells are free, a row that has a label is surely the board's.
         let unlabelled_top = self.above.first_line().filter(|_| !self.has_row_labels);
         let unlabelled_bottom = self.below.first_line().filter(|_| !self.has_row_labels);
         // A title is often set off by an empty row, and the columns' labels are not.

@@ -45,13 +45,13 @@ pub struct RowShape {
 
 impl RowShape {
     /// Whether a title could be a mistyped row. `is_last` says that it stands just above the rows.
-    pub fn is_suspect(&self, title: &str, is_last: bool) -> bool {
-        self.may_fit(title)
-            || (is_last && (self.may_fit_with_its_label(title) || self.may_be_truth_values(title)))
+    pub fn may_be_mistyped_row(&self, title: &str, is_last: bool) -> bool {
+        self.may_fit_with_no_label(title)
+            || (is_last && (self.may_fit_with_its_label(title) || self.may_be_row_of_truth_values(title)))
     }
 
     /// Truth values are distinct enough to show a row even where a slip has changed the number of its cells.
-    fn may_be_truth_values(&self, title: &str) -> bool {
+    fn may_be_row_of_truth_values(&self, title: &str) -> bool {
         // A full row may have lost a cell, and a sparse one may have only one that is written.
         let is_enough = |values| !self.is_full || values + 1 >= self.written_width;
         self.allows_truth_values && truth_rows::values_if_a_row(title).is_some_and(is_enough)
@@ -77,7 +77,7 @@ impl RowShape {
     }
 
     /// Whether a title could be a row's cells, with no label.
-    fn may_fit(&self, title: &str) -> bool {
+    fn may_fit_with_no_label(&self, title: &str) -> bool {
         let characters: Vec<&str> = title.matches(|c| !is_separator(c)).collect();
         // Column letters, also when nothing parts them. One letter alone may be a mistyped cell.
         if characters.len() > 1 && (lettered(title).is_some() || lettered(&characters.join(",")).is_some()) {

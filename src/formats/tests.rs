@@ -132,15 +132,15 @@ fn a_mistyped_cell_never_loses_its_row() {
         let text = rows.iter().map(|row| row.join(gap)).collect::<Vec<_>>().join("\n");
         // With a 2 in them, digits can be a sound file of another format.
         let is_numbers = text.contains('2') && !text.contains(['.', '#']);
-        let are_few = width <= 4 || gap.is_empty() && rows.len() == 4;
+        let may_be_horse = width <= 4 || gap.is_empty() && rows.len() == 4;
         // `o,0,1` above `0,1,0` is just how pandas writes one row with an index named o.
         let has_column_labels = width == 3 && rows[0][1..] == ["0", "1"];
-        // Likewise a first column of just 1 and 2 is how R numbers two rows. With four columns or fewer, they may be `horse`.
-        if rows.iter().map(|row| row[0].as_str()).eq(["1", "2"]) && !are_few && read(&text).is_ok() {
+        // Likewise a first column of just 1 and 2 is how R numbers two rows.
+        if rows.iter().map(|row| row[0].as_str()).eq(["1", "2"]) && !may_be_horse && read(&text).is_ok() {
             assert_noted("numbered rows", &[&text]);
             continue;
         }
-        assert!(read(&text).is_err() || is_numbers && are_few || has_column_labels, "{text}");
+        assert!(read(&text).is_err() || is_numbers && may_be_horse || has_column_labels, "{text}");
     }
 }
 
@@ -403,9 +403,12 @@ fn a_word_like_a_truth_value_is_a_title_where_it_cannot_be_a_row() {
 }
 
 #[test]
-fn empty_rows_below_a_row_with_no_free_cell_are_never_dropped_in_silence() {
+fn empty_last_rows_are_not_dropped_in_silence_if_the_path_may_go_on() {
     assert_counts(&[(2, ",A,B\n1,S,X\n2,,\n3,,\n"), (1, "S,G\n,\n")]);
     assert_refused("padding", &["S,X\n,\n,\n"]);
+    assert_refused("blanks are not cells", &["S\tX\n\t\n\t\n"]);
+    assert_noted("skipped the empty cells", &["S,.,X\n,,\n,,\n", ",A,B\n1,0,1\n2,,\n3,,\n"]);
+    // The first row has lost a comma, which only the rows below it show.
     assert_refused("this row has 3 cells", &[",A,B,C\n0,X,X\n1,,,\n2,,,\n"]);
 }
 
@@ -453,6 +456,11 @@ fn no_single_slip_loses_a_row_of_truth_values() {
             }
         }
     }
+}
+
+#[test]
+fn one_row_of_cells_under_column_letters_gets_both_readings() {
+    assert_noted("one row of cells", &["A,B,C,D\n0,0,0,0\n", "A,B\n0,1\n"]);
 }
 
 #[test]

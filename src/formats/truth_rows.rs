@@ -19,8 +19,8 @@ pub fn values_if_a_row(title: &str) -> Option<u64> {
     let misspelt = words().count();
     // A legend names a value only once, and spells it rightly.
     let may_be_a_legend = falses <= 1 && trues <= 1 && misspelt == 0;
-    // One stray character is likelier a slip, except in `True/False`, which as a row would block the start.
     let strays = rest.matches(|c| !is_separator(c)).count();
+    // One stray character is likelier a slip. But as a row, `True/False` would have a wall on the start.
     if may_be_a_legend && (strays > 1 || title.replace(is_separator, "") == "true/false") {
         return None;
     }

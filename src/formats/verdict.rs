@@ -179,7 +179,7 @@ impl Evidence {
         if self.is_mistyped_grid(titles) || self.is_ragged_grid() {
             return Err(self.likeliest_error());
         }
-        if let Some(choice) = self.lone_board().or_else(|| self.rows_of_cells()) {
+        if let Some(choice) = self.lone_board(titles).or_else(|| self.rows_of_cells()) {
             return Ok(choice);
         }
         match self.fits_without_labels()[..] {
@@ -267,10 +267,14 @@ impl Evidence {
     }
 
     /// The one line `0 1 0 0` is a board, and not a grid of one row.
-    fn lone_board(&self) -> Option<Choice> {
-        let note = self
-            .fits(HeadedGrid)
-            .then_some("read this as a goal; the `grid` format would read it as an empty grid's size");
+    fn lone_board(&self, titles: &Titles) -> Option<Choice> {
+        let note = if self.fits(HeadedGrid) {
+            Some("read this as a goal; the `grid` format would read it as an empty grid's size")
+        } else if self.fits(BareGrid) && titles.column_letters().is_some() {
+            Some("read this as a board's numbers; the `grid` format would read it as one row of cells")
+        } else {
+            None
+        };
         (self.shapes.filled_lines == 1 && self.fits(Horse)).then_some(Choice { layout: Horse, note })
     }
 

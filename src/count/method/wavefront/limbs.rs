@@ -36,7 +36,7 @@ impl Block {
 impl Edge {
     /// So many `counts` of zero, in blocks of `side`.
     pub fn new(counts: usize, side: usize, lanes: usize) -> Self {
-        assert!(MAX_LANES.is_multiple_of(lanes), "`top_lane` would mix up the lanes");
+        assert!(MAX_LANES.is_multiple_of(lanes), "`top_lane` needs lanes that divide `MAX_LANES`");
         let zeros = |_| Block { words: Aligned::new(0, 2 * side * lanes, 0), needs_carry: false };
         let blocks = (0..counts.div_ceil(side)).map(zeros).collect();
         Self { blocks, side, lanes, limbs: 0 }
@@ -72,12 +72,12 @@ impl Edge {
     fn top_lane(&self, layer: usize) -> Option<usize> {
         // The words are ORed a fixed number at a time, which the compiler does in vectors.
         let mut set_bits = [0; MAX_LANES];
-        let mut add = |words: &[u64]| set_bits.iter_mut().zip(words).for_each(|(bits, word)| *bits |= word);
+        let mut or_in = |words: &[u64]| set_bits.iter_mut().zip(words).for_each(|(bits, word)| *bits |= word);
         for block in &self.blocks {
             let words = &block.words[self.place(0, layer * self.lanes)..][..self.side * self.lanes];
             let (whole, rest) = words.as_chunks::<MAX_LANES>();
-            whole.iter().for_each(|words| add(words));
-            add(rest);
+            whole.iter().for_each(|words| or_in(words));
+            or_in(rest);
         }
         (0..MAX_LANES).filter(|&at| set_bits[at] != 0).map(|at| at % self.lanes).max()
     }
