@@ -399,6 +399,11 @@ fn a_word_like_a_truth_value_is_a_title_where_it_cannot_be_a_row() {
         (2, "Tree\n0,0\n0,0\n"),
         (3, "Tree\n,A,B,C\n1,,,\n2,,,\n"),
         (6, "Untrue\n6 6 3 3\n"),
+        (6, "True/False\n6 6 3 3\n"),
+        (2, "True=wall, False=free\nFalse,False\nFalse,False\n"),
+        (2, "True: X\nFalse,False\nFalse,False\n"),
+        (2, "True/False grid\n1,False,False\n2,False,False\n"),
+        (2, "True is a wall\n1,False,False\n2,False,False\n"),
     ]);
 }
 
@@ -430,6 +435,7 @@ fn a_mistyped_row_of_truth_values_is_no_title() {
             "False.\nFalse,False\nFalse,False",
             ",,Ture\nTrue,,",
             "0,,Ture,Tru\n1,,,\n2,,,",
+            "0,Flase,Flase\n1,False,False\n2,False,False",
             "0,Flase,Flase,Ture\n1,False,False,False\n2,False,False,False",
             "0,False,F,False\n1,False,False\n2,False,False",
             "0,Flase,False\n1,False,False,False\n2,False,False,False",
