@@ -1,6 +1,5 @@
 //! Text to boards: a reader for each format, over one source of plain lines.
 
-mod cells;
 mod columns;
 mod directives;
 mod failures;

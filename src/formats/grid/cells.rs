@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use fearless_simd::{dispatch, prelude::*, u8x64};
 
-use super::lines::Line;
-use super::separators::{delimiter, fields};
-use super::text::excerpt;
-use super::vocabulary::{Alphabet, Cell, cell, is_cell_character, truth_value};
 use crate::arith::lanes::Backend;
 use crate::board::{Bitmap, Point};
+use crate::formats::lines::Line;
+use crate::formats::separators::{delimiter, fields};
+use crate::formats::text::excerpt;
+use crate::formats::vocabulary::{Alphabet, Cell, cell, is_cell_character, truth_value};
 use crate::support::error::{Error, Result};
 
 const LEGEND: &str =
