@@ -408,10 +408,32 @@ fn a_word_like_a_truth_value_is_a_title_where_it_cannot_be_a_row() {
 }
 
 #[test]
+fn a_line_of_tabs_is_refused_only_where_it_may_be_a_row_of_free_cells() {
+    assert_refused(
+        "blanks are not cells",
+        &["S\tX\n\t\n\t\n", "\t\nX\tG\n", "S\tX\n\t\nX\tG\n", "\t\nS\tX\n\t\n", "A\tB\n\t\nX\tG\n"],
+    );
+    // Tabs do not part these cells.
+    assert_counts(&[
+        (6, "S,,\n\t\n,,\n,,G\n"),
+        (10, "Lake\nS,,,\n,,,\n\t\t\t\n,,,G\n"),
+        (5, "S,,,\n,,,X\nX,,,\n\t\t\t\n\t\t\t\n"),
+        (0, "S X\n\t\nX G\n"),
+        (1, "S\n\t\nG\n"),
+    ]);
+    // The line is outside the corners, the free cells are written, or a header gives the size.
+    assert_counts(&[
+        (1, "\t\nS\tG\n\t\n"),
+        (0, "X\tX\n\t\n"),
+        (2, "S\t.\n\t\n.\tG\n"),
+        (0, "1\t2\nS\tX\n\t\n"),
+    ]);
+}
+
+#[test]
 fn empty_last_rows_are_not_dropped_in_silence_if_the_path_may_go_on() {
     assert_counts(&[(2, ",A,B\n1,S,X\n2,,\n3,,\n"), (1, "S,G\n,\n")]);
     assert_refused("padding", &["S,X\n,\n,\n"]);
-    assert_refused("blanks are not cells", &["S\tX\n\t\n\t\n"]);
     assert_noted("skipped the empty cells", &["S,.,X\n,,\n,,\n", ",A,B\n1,0,1\n2,,\n3,,\n"]);
     // The first row has lost a comma, which only the rows below it show.
     assert_refused("this row has 3 cells", &[",A,B,C\n0,X,X\n1,,,\n2,,,\n"]);

@@ -73,6 +73,10 @@ impl Cells {
         Ok(self.column)
     }
 
+    pub fn are_parted_by_tabs(&self) -> bool {
+        self.indent.is_some()
+    }
+
     /// A spreadsheet pasted with tabs would lose its empty cells, and shift the others.
     fn check_tabs(&mut self, line: &Line, text: &str) -> Result<()> {
         // The tabs around a lone cell are empty cells too. Those around a run of cells are only blanks.

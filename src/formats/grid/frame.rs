@@ -93,9 +93,9 @@ impl GridReader {
         notes: &mut Vec<String>,
     ) -> Result<Frame> {
         self.refuse_blanks_as_cells()?;
-        if let Some(line) =
-            self.first_row_after_blank.filter(|_| self.has_adjacent_rows || self.has_row_of_tabs)
-        {
+        // A blank line after every row is only double spacing, unless it has tabs.
+        let is_unusual = self.has_adjacent_rows || self.lines_of_tabs().next().is_some();
+        if let Some(line) = self.first_row_after_blank.filter(|_| is_unusual) {
             notes.push(format!(
                 "read the rows from line {line} on as part of one grid, despite the blank line above"
             ));
@@ -119,16 +119,11 @@ impl GridReader {
         self.cells.written > 0 && self.cells.written == self.cells.rows * (columns.end - columns.start)
     }
 
-    /// Whether empty cells around the written ones may be the board's. Empty last rows are common padding, so they
-    /// count only if they have labels or follow an `S`, and no `G` has ended the board.
+    /// Whether empty cells around the written ones may be the board's. Those above and beside always may. Empty last
+    /// rows are common padding, so they may only if they have labels or follow an `S`, and no `G` has ended the board.
     fn may_include_empty_cells(&self) -> bool {
-        let is_unfinished = self.awaits_goal() || (self.has_row_labels && self.cells.goal.is_none());
+        let is_unfinished = self.cells.goal.is_none() && (self.cells.start.is_some() || self.has_row_labels);
         self.has_margins() || (self.below.count > 0 && is_unfinished)
-    }
-
-    /// Whether there has been an `S`, and no `G` yet.
-    pub(super) fn awaits_goal(&self) -> bool {
-        self.cells.start.is_some() && self.cells.goal.is_none()
     }
 
     /// Whether empty cells stand above or beside the written ones.

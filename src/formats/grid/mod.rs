@@ -48,8 +48,10 @@ pub struct GridReader {
     /// The first row below a blank line, and whether any row follows another directly.
     first_row_after_blank: Option<u64>,
     has_adjacent_rows: bool,
-    /// Whether a blank line had tabs, as a spreadsheet's empty row does.
-    has_row_of_tabs: bool,
+    /// The first line of only tabs above the first written row, and the first below it. Such a line is skipped as
+    /// blank, though it is also how a spreadsheet pastes an empty row.
+    tabs_above: Option<u64>,
+    tabs_below: Option<u64>,
 }
 
 pub fn ragged(cells: u64, columns: u64) -> Error {
@@ -75,10 +77,8 @@ impl Reader for GridReader {
     fn feed(&mut self, line: &Line) -> Result<()> {
         let is_empty = is_only_separators(line.text);
         if is_empty && !line.text.contains(DELIMITERS) && !self.has_row_labels {
-            self.has_row_of_tabs = true;
-            if self.awaits_goal() {
-                self.first_gappy_row.get_or_insert(line.number);
-            }
+            let first = if self.columns.is_none() { &mut self.tabs_above } else { &mut self.tabs_below };
+            first.get_or_insert(line.number);
             return Ok(());
         }
         match self.last_line.replace(line.number).filter(|_| self.columns.is_some() && !is_empty) {
@@ -164,10 +164,27 @@ impl GridReader {
         Ok(())
     }
 
-    /// Fails if rows have gaps and no cell is written as free: the blanks were then meant as free cells.
+    /// Fails if there are gaps and no cell is written as free: the blanks were then meant as free cells.
     pub fn refuse_blanks_as_cells(&self) -> Result<()> {
-        self.first_gappy_row.filter(|_| !self.cells.spells_free).map_or(Ok(()), |line| {
+        let gap = self.first_gappy_row.or(self.line_of_tabs_on_the_path());
+        gap.filter(|_| !self.cells.spells_free).map_or(Ok(()), |line| {
             Err(Error::input("blanks are not cells").at_line(line).with_help(BLANKS_ARE_NOT_CELLS))
+        })
+    }
+
+    fn lines_of_tabs(&self) -> impl Iterator<Item = u64> {
+        [self.tabs_above, self.tabs_below].into_iter().flatten()
+    }
+
+    /// A line of only tabs that may be a row of free cells: below the `S` and above the `G`, where at least one of
+    /// them is written. Any other is taken for padding.
+    fn line_of_tabs_on_the_path(&self) -> Option<u64> {
+        let Cells { start, goal, .. } = self.cells;
+        if !self.cells.are_parted_by_tabs() || (start.is_none() && goal.is_none()) {
+            return None;
+        }
+        self.lines_of_tabs().find(|&line| {
+            start.is_none_or(|start| start.line < line) && goal.is_none_or(|goal| line < goal.line)
         })
     }
 
