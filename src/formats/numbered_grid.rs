@@ -127,7 +127,7 @@ impl Reader for LabelledReader {
     }
 
     fn finish(self: Box<Self>, titles: &Titles) -> Result<BoardFile> {
-        self.grid.refuse_blanks_as_cells()?;
+        self.grid.refuse_blanks_as_cells(titles)?;
         let width = self.grid.width();
         let numbered = self.columns.map(|count| self.margin..self.margin + count);
         let fits = |columns: &Range<u64>| {

@@ -408,26 +408,39 @@ fn a_word_like_a_truth_value_is_a_title_where_it_cannot_be_a_row() {
 }
 
 #[test]
-fn a_line_of_tabs_is_refused_only_where_it_may_be_a_row_of_free_cells() {
+fn a_line_of_tabs_is_refused_where_it_may_be_a_row_of_free_cells() {
     assert_refused(
         "blanks are not cells",
-        &["S\tX\n\t\n\t\n", "\t\nX\tG\n", "S\tX\n\t\nX\tG\n", "\t\nS\tX\n\t\n", "A\tB\n\t\nX\tG\n"],
+        &["S\tX\n\t\n\t\n", "\t\nX\tG\n", "S\tX\n\t\nX\tG\n", "A\tB\n\t\nX\tG\n", "\t\nLake\n\t\nX\tG\n"],
     );
-    // Tabs do not part these cells.
+    assert_refused("line 3: blanks are not cells", &["\t\nS\tX\n\t\n"]);
+}
+
+#[test]
+fn other_lines_of_tabs_are_skipped() {
     assert_counts(&[
+        // Tabs do not part these cells.
         (6, "S,,\n\t\n,,\n,,G\n"),
         (10, "Lake\nS,,,\n,,,\n\t\t\t\n,,,G\n"),
         (5, "S,,,\n,,,X\nX,,,\n\t\t\t\n\t\t\t\n"),
         (0, "S X\n\t\nX G\n"),
         (1, "S\n\t\nG\n"),
-    ]);
-    // The line is outside the corners, the free cells are written, or a header gives the size.
-    assert_counts(&[
+        // The line is outside the corners or above the title, or there is no corner.
         (1, "\t\nS\tG\n\t\n"),
+        (0, "\t\nLake\nX\tG\n"),
         (0, "X\tX\n\t\n"),
+        // A written free cell, a header or the rows' numbers show that it is no row.
         (2, "S\t.\n\t\n.\tG\n"),
         (0, "1\t2\nS\tX\n\t\n"),
+        (0, "1\tS\tX\n\t\t\n2\tX\tG\n"),
     ]);
+    assert_refused("the header says", &["\t\n2\t2\nX\tG\n"]);
+}
+
+#[test]
+fn a_tab_after_a_row_is_padding_if_a_goal_or_a_free_cell_is_written() {
+    assert_counts(&[(1, "S\tG\t\n"), (0, "S\tX\t\nX\tG\t\n"), (2, "S\t.\t\n.\t.\t\n")]);
+    assert_refused("blanks are not cells", &["S\tX\t\nX\tX\t\n"]);
 }
 
 #[test]

@@ -73,6 +73,7 @@ impl Cells {
         Ok(self.column)
     }
 
+    /// Whether tabs part the cells of any row so far.
     pub fn are_parted_by_tabs(&self) -> bool {
         self.indent.is_some()
     }

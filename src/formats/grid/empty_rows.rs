@@ -9,7 +9,7 @@ pub struct EmptyRow {
     pub width: u64,
 }
 
-/// Consecutive rows that hold only separators. Whether they are padding is not known until the end.
+/// Consecutive rows that hold only commas or semicolons. Whether they are padding is not known until the end.
 #[derive(Default)]
 pub struct EmptyRows {
     pub count: u64,

@@ -53,9 +53,9 @@ impl GridReader {
         notes: &mut Vec<String>,
     ) -> Result<Frame> {
         match self.header {
-            Some(header) => {
-                self.frame_by_header(header).or_else(|error| self.refuse_blanks_as_cells().and(Err(error)))
-            }
+            Some(header) => self
+                .frame_by_header(header)
+                .or_else(|error| self.refuse_blanks_as_cells(titles).and(Err(error))),
             None if self.wants_header => Err(Error::input("there is no header")),
             None => self.frame_by_cells(numbered, titles, notes),
         }
@@ -92,10 +92,10 @@ impl GridReader {
         titles: &Titles,
         notes: &mut Vec<String>,
     ) -> Result<Frame> {
-        self.refuse_blanks_as_cells()?;
-        // A blank line after every row is only double spacing, unless it has tabs.
-        let is_unusual = self.has_adjacent_rows || self.lines_of_tabs().next().is_some();
-        if let Some(line) = self.first_row_after_blank.filter(|_| is_unusual) {
+        self.refuse_blanks_as_cells(titles)?;
+        // Blank lines between all rows are only double spacing, unless some line has only tabs.
+        let is_double_spaced = !self.has_adjacent_rows && !self.blanks.has_line_of_tabs();
+        if let Some(line) = self.first_row_after_blank.filter(|_| !is_double_spaced) {
             notes.push(format!(
                 "read the rows from line {line} on as part of one grid, despite the blank line above"
             ));
@@ -120,7 +120,7 @@ impl GridReader {
     }
 
     /// Whether empty cells around the written ones may be the board's. Those above and beside always may. Empty last
-    /// rows are common padding, so they may only if they have labels or follow an `S`, and no `G` has ended the board.
+    /// rows are taken for padding, unless there is no `G`, and there is an `S` or the rows have labels.
     fn may_include_empty_cells(&self) -> bool {
         let is_unfinished = self.cells.goal.is_none() && (self.cells.start.is_some() || self.has_row_labels);
         self.has_margins() || (self.below.count > 0 && is_unfinished)

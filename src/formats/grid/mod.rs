@@ -1,21 +1,24 @@
 //! Rows of cells, perhaps below a header `H W` or `N`, and perhaps inside a spreadsheet's empty margins.
 //!
-//! This file gathers the rows, with `cells.rs` for those that are written. Then `frame.rs` says which are the board.
+//! This file gathers the rows: the written ones in `cells.rs`, and the others in `empty_rows.rs`. Then `frame.rs` says
+//! which of them are the board, and `blanks.rs` whether a free cell may have been skipped.
 
+mod blanks;
 mod cells;
 mod empty_rows;
 mod frame;
 
 use std::ops::Range;
 
-use self::cells::{BLANKS_ARE_NOT_CELLS, Cells, Corner};
+use self::blanks::Blanks;
+use self::cells::{Cells, Corner};
 use self::empty_rows::{EmptyRow, EmptyRows};
 use self::frame::Frame;
 use super::file::{BoardFile, Reader};
 use super::lines::Line;
 use super::mistyped_rows::{Gap, RowShape};
 use super::numbers::numbers;
-use super::separators::{DELIMITERS, QUOTE, is_only_separators};
+use super::separators::{DELIMITERS, is_only_separators};
 use super::titles::{Among, Titles};
 use crate::board::{BoardBuilder, Point};
 use crate::support::error::{Error, Result};
@@ -36,22 +39,17 @@ pub struct GridReader {
     cells: Cells,
     /// The width of every row that has a written cell.
     columns: Option<u64>,
-    /// What parts the cells of the first of them.
+    /// What parts the cells of the first written row.
     gap: Gap,
     above: EmptyRows,
     /// The empty rows since the last written one.
     below: EmptyRows,
     first_inner_empty_row: Option<u64>,
-    /// The first line whose blanks might be meant as free cells.
-    first_gappy_row: Option<u64>,
+    blanks: Blanks,
     last_line: Option<u64>,
     /// The first row below a blank line, and whether any row follows another directly.
     first_row_after_blank: Option<u64>,
     has_adjacent_rows: bool,
-    /// The first line of only tabs above the first written row, and the first below it. Such a line is skipped as
-    /// blank, though it is also how a spreadsheet pastes an empty row.
-    tabs_above: Option<u64>,
-    tabs_below: Option<u64>,
 }
 
 pub fn ragged(cells: u64, columns: u64) -> Error {
@@ -76,9 +74,9 @@ fn read_header(line: &Line) -> Result<Header> {
 impl Reader for GridReader {
     fn feed(&mut self, line: &Line) -> Result<()> {
         let is_empty = is_only_separators(line.text);
+        // A blank line comes here only if it has tabs, or is what follows a row's label.
         if is_empty && !line.text.contains(DELIMITERS) && !self.has_row_labels {
-            let first = if self.columns.is_none() { &mut self.tabs_above } else { &mut self.tabs_below };
-            first.get_or_insert(line.number);
+            self.blanks.see_line_of_tabs(line, &self.cells);
             return Ok(());
         }
         match self.last_line.replace(line.number).filter(|_| self.columns.is_some() && !is_empty) {
@@ -164,28 +162,9 @@ impl GridReader {
         Ok(())
     }
 
-    /// Fails if there are gaps and no cell is written as free: the blanks were then meant as free cells.
-    pub fn refuse_blanks_as_cells(&self) -> Result<()> {
-        let gap = self.first_gappy_row.or(self.line_of_tabs_on_the_path());
-        gap.filter(|_| !self.cells.spells_free).map_or(Ok(()), |line| {
-            Err(Error::input("blanks are not cells").at_line(line).with_help(BLANKS_ARE_NOT_CELLS))
-        })
-    }
-
-    fn lines_of_tabs(&self) -> impl Iterator<Item = u64> {
-        [self.tabs_above, self.tabs_below].into_iter().flatten()
-    }
-
-    /// A line of only tabs that may be a row of free cells: below the `S` and above the `G`, where at least one of
-    /// them is written. Any other is taken for padding.
-    fn line_of_tabs_on_the_path(&self) -> Option<u64> {
-        let Cells { start, goal, .. } = self.cells;
-        if !self.cells.are_parted_by_tabs() || (start.is_none() && goal.is_none()) {
-            return None;
-        }
-        self.lines_of_tabs().find(|&line| {
-            start.is_none_or(|start| start.line < line) && goal.is_none_or(|goal| line < goal.line)
-        })
+    pub fn refuse_blanks_as_cells(&self, titles: &Titles) -> Result<()> {
+        let heading = self.header.map(|header| header.line).or(titles.last().map(|title| title.line));
+        self.blanks.refuse_as_cells(&self.cells, heading)
     }
 
     pub fn width(&self) -> u64 {
@@ -209,12 +188,7 @@ impl GridReader {
             let end = line.text.trim_end();
             return Err(line.locate(&end[end.len()..], ragged(width, columns)));
         }
-        if !self.cells.spells_free && !line.text.contains(DELIMITERS) {
-            let gappy = line.text.starts_with(|c: char| c.is_whitespace() && c != QUOTE)
-                || line.text.trim_end().contains("  ")
-                || line.text.ends_with('\t');
-            self.first_gappy_row = self.first_gappy_row.or(gappy.then_some(line.number));
-        }
+        self.blanks.see_written_row(line, &self.cells);
         Ok(())
     }
 
