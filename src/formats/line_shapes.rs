@@ -29,6 +29,8 @@ pub struct FirstLine {
     pub is_column_numbers: bool,
     /// Whether no empty row or cell comes before it.
     pub is_in_corner: bool,
+    /// Whether each written cell is one of a grid's symbols, such as `.` or `X`.
+    pub is_symbols: bool,
 }
 
 impl FirstLine {
@@ -44,6 +46,7 @@ impl FirstLine {
             starts_like_header: text.trim_start().starts_with("0,1"),
             is_column_numbers: COLUMN_NUMBERS.iter().any(|numbers| tokens(text).eq(numbers.split(' '))),
             is_in_corner: !follows_empty_row && margin == 0,
+            is_symbols: tokens(text).all(|token| matches!(cell(token), Some((_, Alphabet::Symbols)))),
         }
     }
 }

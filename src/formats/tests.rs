@@ -438,6 +438,15 @@ fn other_lines_of_tabs_are_skipped() {
 }
 
 #[test]
+fn a_fault_in_a_first_row_of_symbols_is_told_as_a_grids() {
+    assert_refused(
+        "a cell between tabs is empty",
+        &["S\t\t.\n.\t.\tG\n", "S\t\tX\n\t\t\n\t\tG\n", "X\t\tX\n", "S\t.\t.\n.\t\tG\n", "2\t3\nS\t\t.\n"],
+    );
+    assert_refused("appears twice", &["S,.,S\n.,.,G\n"]);
+}
+
+#[test]
 fn a_tab_after_a_row_is_padding_if_a_goal_or_a_free_cell_is_written() {
     assert_counts(&[(1, "S\tG\t\n"), (0, "S\tX\t\nX\tG\t\n"), (2, "S\t.\t\n.\t.\t\n")]);
     assert_refused("blanks are not cells", &["S\tX\t\nX\tX\t\n"]);
