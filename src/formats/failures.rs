@@ -50,6 +50,7 @@ pub fn farthest(failures: &[Failure], shapes: &LineShapes) -> usize {
     let one_line = shapes.filled_lines == 1;
     // Among readers that got equally far, the error of the one with the highest rank is shown.
     let preference = |layout| match layout {
+        // A first line of only symbols can be neither a header nor numbers.
         BareGrid if shapes.first.is_symbols || shapes.is_ones_among_empty_cells() => 6,
         Matrix | Directives | Labelled(_) => 0,
         HeadedGrid if one_line || !shapes.beyond_binary => 1,

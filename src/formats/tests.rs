@@ -434,15 +434,15 @@ fn other_lines_of_tabs_are_skipped() {
         (0, "1\t2\nS\tX\n\t\n"),
         (0, "1\tS\tX\n\t\t\n2\tX\tG\n"),
     ]);
+    // The tabs above the header are skipped, so the real fault is named.
     assert_refused("the header says", &["\t\n2\t2\nX\tG\n"]);
 }
 
 #[test]
-fn a_fault_in_a_first_row_of_symbols_is_told_as_a_grids() {
-    assert_refused(
-        "a cell between tabs is empty",
-        &["S\t\t.\n.\t.\tG\n", "S\t\tX\n\t\t\n\t\tG\n", "X\t\tX\n", "S\t.\t.\n.\t\tG\n", "2\t3\nS\t\t.\n"],
-    );
+fn a_faulty_row_of_symbols_gets_the_grid_readers_error_even_if_it_comes_first() {
+    let gap = "a cell between tabs is empty";
+    assert_refused(gap, &["S\t.\t.\n.\t\tG\n", "2\t3\nS\t\t.\n"]);
+    assert_refused(gap, &["S\t\t.\n.\t.\tG\n", "S\t\tX\n\t\t\n\t\tG\n", "X\t\tX\n"]);
     assert_refused("appears twice", &["S,.,S\n.,.,G\n"]);
 }
 

@@ -1,4 +1,4 @@
-//! Blanks, tabs and blank lines among a grid's rows. They are skipped, but may have been meant as free cells.
+//! Spaces, tabs and lines of only tabs in a grid. They are skipped, but may have been meant as free cells.
 
 use super::cells::{BLANKS_ARE_NOT_CELLS, Cells};
 use crate::formats::lines::Line;
@@ -8,10 +8,10 @@ use crate::support::error::{Error, Result};
 /// The numbers of the lines that raise a doubt.
 #[derive(Default)]
 pub struct Blanks {
-    /// The first row that starts with a blank, or has two blanks together.
+    /// The first row that starts with a space or a tab, or has two spaces together.
     spaced_row: Option<u64>,
-    /// The first row that ends in a tab.
-    row_with_last_tab: Option<u64>,
+    /// The first row whose last character is a tab.
+    row_ending_in_tab: Option<u64>,
     /// A line of only tabs is how a spreadsheet pastes an empty row. These are the last such line before any written
     /// row, and the first after one.
     tabs_above: Option<u64>,
@@ -27,10 +27,10 @@ impl Blanks {
         }
     }
 
-    /// Takes the row that was last pushed to `cells`.
+    /// Call it after `line` has been pushed to `cells`.
     pub fn see_written_row(&mut self, line: &Line, cells: &Cells) {
         let text = line.text;
-        // Neither leaves a doubt, so the rows of a large grid are not walked again.
+        // Once a free cell is written, or between commas, blanks cannot be cells. So a large grid is not walked again.
         if cells.spells_free || text.contains(DELIMITERS) {
             return;
         }
@@ -38,7 +38,7 @@ impl Blanks {
             self.spaced_row.get_or_insert(line.number);
         }
         if text.ends_with('\t') {
-            self.row_with_last_tab.get_or_insert(line.number);
+            self.row_ending_in_tab.get_or_insert(line.number);
         }
     }
 
@@ -50,8 +50,9 @@ impl Blanks {
     /// title or header that the grid is below.
     pub fn refuse_as_cells(&self, cells: &Cells, heading: Option<u64>) -> Result<()> {
         // A `G` is in the last column, so no cell is to the right of it.
-        let open_row = self.row_with_last_tab.filter(|_| cells.goal.is_none());
-        let doubtful_lines = [self.spaced_row, open_row, self.tabs_between_corners(cells, heading)];
+        let row_ending_in_tab = self.row_ending_in_tab.filter(|_| cells.goal.is_none());
+        let doubtful_lines =
+            [self.spaced_row, row_ending_in_tab, self.tabs_that_may_be_a_row(cells, heading)];
         match doubtful_lines.into_iter().flatten().min() {
             Some(line) if !cells.spells_free => {
                 Err(Error::input("blanks are not cells").at_line(line).with_help(BLANKS_ARE_NOT_CELLS))
@@ -60,9 +61,9 @@ impl Blanks {
         }
     }
 
-    /// In a grid that tabs part, a line of only tabs that is not above the `S` or the heading, and not below the `G`.
-    /// With no `S` and no `G`, such lines are taken for padding.
-    fn tabs_between_corners(&self, cells: &Cells, heading: Option<u64>) -> Option<u64> {
+    /// A line of only tabs that is below the `S`, or else the heading, and above the `G`, where each is written.
+    /// `None` if tabs do not part the cells, or if there is no `S` and no `G`.
+    fn tabs_that_may_be_a_row(&self, cells: &Cells, heading: Option<u64>) -> Option<u64> {
         if !cells.are_parted_by_tabs() || (cells.start.is_none() && cells.goal.is_none()) {
             return None;
         }

@@ -1,7 +1,7 @@
 //! Rows of cells, perhaps below a header `H W` or `N`, and perhaps inside a spreadsheet's empty margins.
 //!
-//! This file gathers the rows: the written ones in `cells.rs`, and the others in `empty_rows.rs`. Then `frame.rs` says
-//! which of them are the board, and `blanks.rs` whether a free cell may have been skipped.
+//! This file gathers the rows: the written ones in `cells.rs`, and those of only commas or semicolons in
+//! `empty_rows.rs`. Then `frame.rs` says which are the board, and `blanks.rs` whether a free cell may have been skipped.
 
 mod blanks;
 mod cells;
@@ -74,7 +74,7 @@ fn read_header(line: &Line) -> Result<Header> {
 impl Reader for GridReader {
     fn feed(&mut self, line: &Line) -> Result<()> {
         let is_empty = is_only_separators(line.text);
-        // A blank line comes here only if it has tabs, or is what follows a row's label.
+        // This is a line of only tabs, since `lines.rs` drops other blank lines. After a label it would be a real row.
         if is_empty && !line.text.contains(DELIMITERS) && !self.has_row_labels {
             self.blanks.see_line_of_tabs(line, &self.cells);
             return Ok(());
